@@ -3,9 +3,9 @@ from pathlib import Path
 import nbval.kernel
 from hypothesis import settings
 
-from featlab.classroom.course.exercises import is_worked_in
-from featlab.classroom.course.notebook_files import PARTS
-from featlab.classroom.course.versions import originals
+from featlab.teaching.exercises import is_worked_in
+from featlab.teaching.notebook_files import PARTS
+from featlab.teaching.versions import originals
 
 settings.register_profile(
     "course",
@@ -35,3 +35,9 @@ def start_kernel(*args, start=nbval.kernel.start_new_kernel, **kwargs):
 
 
 nbval.kernel.start_new_kernel = start_kernel
+
+
+def pytest_collectstart(collector):
+    # A picture is compared by its key numbers, which are its plain text.
+    if hasattr(collector, "skip_compare"):
+        collector.skip_compare += ("application/vnd.featlab.picture+json",)

@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.18
   - imagecodecs>=2025.3
   - ipycanvas>=0.14
   - ipykernel>=6.29
@@ -18,8 +19,10 @@ dependencies:
   - networkx>=3.4
   - numba>=0.61
   - numpy>=2.1
+  - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=11.3
+  - pillow-heif>=1.0
   - psutil>=6
   - pydicom>=3.0
   - pywavelets>=1.8

@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 
 import featlab as fl
 from benchmarks.timing import print_table
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 SPLITS = 20
 MODELS = {

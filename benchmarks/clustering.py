@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 import featlab as fl
 from benchmarks.timing import milliseconds, print_table
 from featlab.classify import Bayes, FuzzyCMeans, KMeans, NearestMean, cluster_pixels
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 K, ITERATIONS = 5, 20
 Race = tuple[str, Callable[[], Any], Callable[[], Any]]

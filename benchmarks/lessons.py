@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from benchmarks.timing import print_table
-from featlab.classroom.course.notebook_files import read_notebook, shipped_course
+from featlab.teaching.notebook_files import read_notebook, shipped_course
 
 MOVES = """
 import numpy, psutil

@@ -10,9 +10,9 @@ import zipfile
 from pathlib import Path
 
 from benchmarks.timing import print_table
-from featlab.classroom.cli import main
-from featlab.classroom.course.exercises import without_answers
-from featlab.classroom.course.notebook_files import read_notebook, shipped_course
+from featlab.cli import main
+from featlab.teaching.exercises import without_answers
+from featlab.teaching.notebook_files import read_notebook, shipped_course
 
 NAME = "14_otsu.ipynb"
 SOLUTION = read_notebook(shipped_course() / "solutions" / NAME)

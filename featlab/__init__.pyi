@@ -7,6 +7,7 @@ from . import statistical as statistical
 from . import tables as tables
 from . import texture as texture
 from . import threshold as threshold
+from . import validation as validation
 from .images import phantoms as phantoms
 from .images import quantize as quantize
 from .images import read_image as read_image

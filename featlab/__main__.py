@@ -1,6 +1,6 @@
 import sys
 
-from featlab.classroom.cli import main
+from featlab.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import featlab as fl
-from featlab.images.arrays import as_labels, as_mask
+from featlab.validation import as_labels, as_mask
 
 IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
 CALLS = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from featlab.classroom.course.folder import copy_course
+from featlab.teaching.folder import copy_course
 
 ROOT = Path(__file__).parents[1]
 
@@ -88,7 +88,7 @@ def test_the_wheel_carries_the_course(tmp_path):
         wheel.extractall(tmp_path)
     program = """
 from pathlib import Path
-from featlab.classroom.course import folder, notebook_files
+from featlab.teaching import folder, notebook_files
 assert Path.cwd() in notebook_files.shipped_course().parents
 folder.copy_course(notebook_files.shipped_course(), Path("mine"))
 """

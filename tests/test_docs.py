@@ -8,8 +8,8 @@ import pytest
 
 import featlab as fl
 from featlab.classroom import catalogue
-from featlab.classroom.course.notebook_files import read_notebook
-from featlab.classroom.course.versions import originals
+from featlab.teaching.notebook_files import read_notebook
+from featlab.teaching.versions import originals
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

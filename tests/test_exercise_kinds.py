@@ -7,8 +7,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 import featlab as fl
 from featlab.classroom import Function
 from featlab.classroom.checks import lesson14, lesson15
-from featlab.classroom.course.exercises import generate_exercise, without_answers
-from featlab.classroom.course.notebook_files import read_notebook, write_notebook
+from featlab.teaching.exercises import generate_exercise, without_answers
+from featlab.teaching.notebook_files import read_notebook, write_notebook
 
 
 def test_the_library_cannot_do_the_work_even_at_second_hand():

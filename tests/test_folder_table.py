@@ -10,8 +10,8 @@ from PIL import Image
 from skimage import filters, measure
 
 import featlab as fl
-from featlab.classroom.cli import main
 from featlab.classroom.project import usable_rows
+from featlab.cli import main
 
 
 @pytest.fixture

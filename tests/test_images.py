@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import featlab as fl
-from featlab.images.arrays import as_count, as_image, as_labels, as_mask, as_pixels
 from featlab.images.levels import count_levels
+from featlab.validation import as_count, as_image, as_labels, as_mask, as_pixels
 
 INTEGERS = st.sampled_from(["u1", "i1", "u2", "i2", "i4", "i8", "u8"])
 

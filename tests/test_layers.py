@@ -1,4 +1,4 @@
-"""Imports run one way: classroom, tables, algorithms, images."""
+"""Imports run one way: cli, teaching, classroom, tables, algorithms, images, validation."""
 
 import ast
 import subprocess
@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "featlab"
-RANK = {"images": 0, "tables": 2, "classroom": 3}
-DRAWING = {"matplotlib", "ipywidgets", "ipycanvas", "IPython"}
+RANK = {"validation": -1, "images": 0, "tables": 2, "classroom": 3, "teaching": 4, "cli": 5}
+DRAWING = {"matplotlib", "ipywidgets", "anywidget", "IPython"}
 
 
 def imports(path):
@@ -21,10 +21,18 @@ def imports(path):
 def test_no_layer_imports_a_higher_one_and_only_the_classroom_draws():
     for path in PACKAGE.glob("*/**/*.py"):
         layer = path.relative_to(PACKAGE).parts[0]
-        for top, *rest in imports(path) if layer != "classroom" else ():
-            assert top not in DRAWING, path
-            if top == "featlab":
-                assert rest and RANK.get(rest[0], 1) <= RANK.get(layer, 1), path
+        rank = RANK.get(layer, 1)
+        for top, *rest in imports(path):
+            if rank < RANK["classroom"]:
+                assert top not in DRAWING and [top, *rest] != ["featlab"], path
+            if top == "featlab" and rest:
+                assert RANK.get(rest[0], 1) <= rank, path
+
+
+def test_no_lessons_module_imports_another_lessons():
+    for path in PACKAGE.glob("classroom/*/lesson*.py"):
+        named = {part for parts in imports(path) for part in parts if part.startswith("lesson")}
+        assert named <= {path.stem}, path
 
 
 def test_importing_featlab_loads_nothing_heavy():

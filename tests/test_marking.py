@@ -21,11 +21,11 @@ from benchmarks.marking import (
     with_checks,
     without_metadata,
 )
-from featlab.classroom.cli import main
-from featlab.classroom.course.versions import issue_exercises
-from featlab.classroom.marking.answers import cells_of, plan
-from featlab.classroom.marking.feedback import page_names
-from featlab.classroom.marking.handins import find_students
+from featlab.cli import main
+from featlab.teaching.marking.answers import cells_of, plan
+from featlab.teaching.marking.feedback import page_names
+from featlab.teaching.marking.handins import find_students
+from featlab.teaching.versions import issue_exercises
 
 ROOT = Path(__file__).parents[1]
 BLANK = answered(upto=0)
@@ -111,7 +111,7 @@ def test_earlier_results_outlast_a_failed_run_and_a_new_one(tmp_path, monkeypatc
     assert mark(handins, output, "--lesson", "99") == 1
     assert mark(handins, handins / "marks") == 1
     with monkeypatch.context() as patch:
-        patch.setattr("featlab.classroom.marking.marks.feedback_page", lambda *_: int("full disk"))
+        patch.setattr("featlab.teaching.marking.marks.feedback_page", lambda *_: int("full disk"))
         assert mark(handins, output) == 1
     assert contents(output) == before
     assert mark(handins, output, "--lesson", "14") == 0
@@ -198,6 +198,6 @@ def test_feedback_pages_never_share_a_name():
 
 @pytest.mark.parametrize("command", [["mark", "x"], ["site"]])
 def test_a_missing_extra_is_explained(command, monkeypatch, capsys):
-    monkeypatch.setattr("featlab.classroom.course.options.find_spec", lambda name: None)
+    monkeypatch.setattr("featlab.cli._options.find_spec", lambda name: None)
     assert main(command) == 1
     assert '"nbgrader>=' in capsys.readouterr().err

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from featlab.classroom import catalogue
-from featlab.classroom.course.exercises import checked_exercise, is_worked_in, without_answers
-from featlab.classroom.course.notebook_files import fingerprint, read_notebook
-from featlab.classroom.course.versions import originals
+from featlab.teaching.exercises import checked_exercise, is_worked_in, without_answers
+from featlab.teaching.notebook_files import fingerprint, read_notebook
+from featlab.teaching.versions import originals
 
 ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.parametrize("name", [path.name for path in originals(ROOT / "notebooks")])

@@ -8,10 +8,10 @@ import pytest
 from nbformat import v4
 
 from benchmarks.marking import NAME, answered, read_marks, save, with_checks
-from featlab.classroom.cli import main
-from featlab.classroom.course.exercises import is_worked_in
-from featlab.classroom.course.folder import copy_course
-from featlab.classroom.course.notebook_files import PARTS, read_notebook, write_notebook
+from featlab.cli import main
+from featlab.teaching.exercises import is_worked_in
+from featlab.teaching.folder import copy_course
+from featlab.teaching.notebook_files import PARTS, read_notebook, write_notebook
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,9 +23,7 @@ def course(tmp_path, monkeypatch):
         (tmp_path / "installed" / part).mkdir(parents=True)
         shutil.copy(ROOT / part / NAME, tmp_path / "installed" / part)
     write_notebook(answered(upto=0), tmp_path / "installed/exercises" / NAME)
-    monkeypatch.setattr(
-        "featlab.classroom.course.versions.shipped_course", lambda: tmp_path / "installed"
-    )
+    monkeypatch.setattr("featlab.teaching.versions.shipped_course", lambda: tmp_path / "installed")
     copy_course(tmp_path / "installed", tmp_path / "course")
     monkeypatch.chdir(tmp_path / "course")
     return tmp_path / "course"
@@ -50,7 +48,7 @@ def test_progress_believes_the_code_and_not_the_stored_outputs(course, capsys, m
     assert "not a whole notebook" in report
     assert (course / "exercises" / NAME).read_bytes() == before
     with monkeypatch.context() as patch:
-        patch.delattr("featlab.classroom.marking.progress.attempt")
+        patch.delattr("featlab.teaching.marking.progress.attempt")
         assert main(["progress", str(course)]) == 0
     assert capsys.readouterr().out == report
     save(course / "exercises" / NAME, answered(upto=1))

@@ -7,9 +7,9 @@ from nbformat import v4
 from playwright.sync_api import sync_playwright
 
 from benchmarks.marking import NAME
-from featlab.classroom.cli import main
-from featlab.classroom.course.notebook_files import read_notebook, shipped_course, write_notebook
-from featlab.classroom.web.mathml import to_mathml
+from featlab.cli import main
+from featlab.teaching.notebook_files import read_notebook, shipped_course, write_notebook
+from featlab.teaching.web.mathml import to_mathml
 from tests.browser import CHROMIUM
 
 
@@ -49,7 +49,7 @@ def test_a_reader_gets_formulas_pictures_links_and_search_with_no_network(top):
 
 
 def test_a_broken_link_fails_the_build_and_keeps_the_old_site(top, capsys, monkeypatch):
-    monkeypatch.setattr("featlab.classroom.web.site.reference_pages", dict)
+    monkeypatch.setattr("featlab.teaching.web.site.reference_pages", dict)
     lesson = v4.new_notebook(cells=[v4.new_markdown_cell("# New\n\n[gone](99_gone.ipynb)")])
     write_notebook(lesson, top / "course/notebooks/20_new.ipynb")
     before = (top / "site/index.html").read_bytes()

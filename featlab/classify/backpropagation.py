@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
 from featlab.classify.networks import StandardScores, in_blocks, require_between, training_set
-from featlab.images.arrays import Array, FloatArray, as_count
+from featlab.validation import Array, FloatArray, as_count
 
 MAX_WEIGHTS = 100_000_000
 

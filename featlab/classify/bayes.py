@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from featlab.classify.gaussians import Gaussians
 from featlab.classify.nearest_mean import split_by_class
-from featlab.images.arrays import Array, FloatArray, as_numbers, require_finite
+from featlab.validation import Array, FloatArray, as_numbers, require_finite
 
 
 def posteriors(log_likelihoods: FloatArray, priors: FloatArray) -> FloatArray:

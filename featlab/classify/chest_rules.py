@@ -7,7 +7,7 @@ from skimage.segmentation import clear_border
 
 from featlab.classify.region_database import Terms
 from featlab.classify.rules import Rule
-from featlab.images.arrays import BoolArray, as_image
+from featlab.validation import BoolArray, as_image
 
 CHEST_RULES = (
     Rule(

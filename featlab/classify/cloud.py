@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.classify.distances import nearest, squared_distances, units_of
-from featlab.images.arrays import Array, FloatArray, as_numbers, require_finite
+from featlab.validation import Array, FloatArray, as_numbers, require_finite
 
 
 def as_weights(sample_weight: ArrayLike | None, count: int) -> FloatArray:

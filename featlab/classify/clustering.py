@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, check_random_
 
 from featlab.classify.cloud import Cloud, as_weights, random_start, spread_start
 from featlab.classify.distances import distance_table, nearest_labels
-from featlab.images.arrays import Array, FloatArray, IntArray, as_count, as_numbers, require_finite
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_numbers, require_finite
 
 MAX_CLUSTERS = 4096
 # In the cloud's units. Much farther, and a squared distance would overflow.

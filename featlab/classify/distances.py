@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from featlab.images.arrays import Array, FloatArray, IntArray
+from featlab.validation import Array, FloatArray, IntArray
 
 _BLOCK_VALUES = 40_000
 _STRETCH = 512

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from featlab.classify.cloud import Cloud, weighted_means
 from featlab.classify.clustering import Clustering
 from featlab.classify.distances import squared_distances
-from featlab.images.arrays import FloatArray, as_numbers, require_finite
+from featlab.validation import FloatArray, as_numbers, require_finite
 
 _TINY = np.finfo(np.float64).tiny
 

@@ -7,7 +7,7 @@ from scipy.linalg import solve_triangular
 
 from featlab.classify.distances import column_ranges, transposed_blocks
 from featlab.classify.nearest_mean import mean_row
-from featlab.images.arrays import Array, FloatArray
+from featlab.validation import Array, FloatArray
 
 MAX_COVARIANCE_VALUES = 50_000_000
 _LEAST_VARIANCE = 1e-10

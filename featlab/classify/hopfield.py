@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from featlab.classify.networks import require_between
-from featlab.images.arrays import Array, FloatArray, as_numbers
+from featlab.validation import Array, FloatArray, as_numbers
 
 MAX_NEURONS = 128 * 128
 

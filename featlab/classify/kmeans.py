@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from featlab.classify.cloud import Cloud, as_weights, weighted_means
 from featlab.classify.clustering import Clustering
 from featlab.classify.distances import nearest
-from featlab.images.arrays import FloatArray, IntArray
+from featlab.validation import FloatArray, IntArray
 
 
 @numba.njit(cache=True, fastmath={"reassoc", "contract"})

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, check_random_state, valida
 from featlab.classify.cloud import as_weights
 from featlab.classify.distances import nearest_labels, units_of
 from featlab.classify.networks import StandardScores, require_between
-from featlab.images.arrays import Array, FloatArray, IntArray, as_count
+from featlab.validation import Array, FloatArray, IntArray, as_count
 
 MAX_SIDE = 256
 _LAST_RADIUS = 0.5

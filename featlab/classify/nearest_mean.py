@@ -9,7 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from featlab.classify.distances import distance_table, nearest_labels, units_of
-from featlab.images.arrays import Array, FloatArray
+from featlab.validation import Array, FloatArray
 
 
 def split_by_class(model: Any, X: ArrayLike, y: ArrayLike) -> tuple[Array, list[FloatArray]]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from featlab.images.arrays import Array, FloatArray
+from featlab.validation import Array, FloatArray
 
 _FARTHEST = 1e15
 _ROUNDING = 1e-13

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from featlab.images.arrays import FloatArray, as_numbers, as_real, require_finite
+from featlab.validation import FloatArray, as_numbers, as_real, require_finite
 
 
 def net_input(x: ArrayLike, weights: ArrayLike, bias: float = 0.0) -> FloatArray:

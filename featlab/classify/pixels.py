@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
-from featlab.images.arrays import Array, BoolArray, FloatArray, as_mask, as_numbers, require_finite
 from featlab.images.levels import count_levels
+from featlab.validation import Array, BoolArray, FloatArray, as_mask, as_numbers, require_finite
 
 # 2^64 over the golden ratio: multiplying by it scatters neighbouring values over the top bits.
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from featlab.images.arrays import Array, BoolArray, as_numbers, require_finite
+from featlab.validation import Array, BoolArray, as_numbers, require_finite
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,7 +12,7 @@ from featlab.classify.clustering import MAX_CLUSTERS
 from featlab.classify.distances import squared_distances
 from featlab.classify.kmeans import KMeans
 from featlab.classify.networks import StandardScores, in_blocks, require_between, training_set
-from featlab.images.arrays import Array, FloatArray, as_count
+from featlab.validation import Array, FloatArray, as_count
 
 
 def bumps(z: FloatArray, centres: FloatArray, sigma: float) -> FloatArray:

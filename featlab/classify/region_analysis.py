@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from featlab.classify.chest_rules import CHEST_RULES, chest_areas
 from featlab.classify.region_database import RegionDatabase, State, Terms
 from featlab.classify.rules import Firing, Rule, forward_chain
-from featlab.images.arrays import Array, BoolArray, as_count
+from featlab.validation import Array, BoolArray, as_count
 
 
 class Step(NamedTuple):

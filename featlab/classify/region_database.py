@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.classify.rules import Vocabulary
-from featlab.images.arrays import as_image, as_labels, as_mask, as_real
 from featlab.relational.adjacency import region_graph
+from featlab.validation import as_image, as_labels, as_mask, as_real
 
 MAX_REGIONS = 20_000
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import FloatArray
 from featlab.shape.boundary import trace_boundary
 from featlab.shape.fourier import resample_outline
 from featlab.shape.outline_points import ComplexArray, from_complex, to_complex
+from featlab.validation import FloatArray
 
 POINTS = 256
 

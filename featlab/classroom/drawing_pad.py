@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from featlab.classroom.drawing import colors
-from featlab.images.arrays import BoolArray
+from featlab.validation import BoolArray
 
 Point = tuple[float, float]
 

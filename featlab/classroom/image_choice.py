@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 import featlab as fl
 from featlab.classroom.controls import choice
-from featlab.images.arrays import Array, as_image, as_mask, as_numbers
+from featlab.validation import Array, as_image, as_mask, as_numbers
 
 OwnImage = ArrayLike | str | PathLike[str] | None
 Kind = Literal["grey", "stored", "color", "mask"]

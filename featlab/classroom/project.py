@@ -13,7 +13,7 @@ from PIL import Image
 
 import featlab as fl
 from featlab.classroom.drawing.picture import Picture
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 Folder = str | Path
 

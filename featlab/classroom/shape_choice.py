@@ -8,7 +8,7 @@ import ipywidgets as widgets
 import featlab as fl
 from featlab.classroom.drawing_pad import DrawingPad
 from featlab.classroom.image_choice import ImageChoice, OwnImage
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 # An open pad takes a strip on the explorer's right: a slide has width to spare, but no height.
 _STYLE = """<style>

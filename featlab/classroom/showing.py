@@ -10,7 +10,7 @@ from IPython.display import Markdown
 from numpy.typing import ArrayLike
 
 from featlab.classroom.drawing.picture import WIDTH, Picture, tallest_row
-from featlab.images.arrays import as_numbers
+from featlab.validation import as_numbers
 
 
 def show(*images: ArrayLike, titles: Sequence[str] = (), **style: Any) -> Picture:

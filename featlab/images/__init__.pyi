@@ -1,5 +1,4 @@
 from . import phantoms as phantoms
-from .arrays import MAX_PIXELS as MAX_PIXELS
 from .colour import to_grey as to_grey
 from .directions import NEIGHBOURS as NEIGHBOURS
 from .directions import to_rowcol as to_rowcol

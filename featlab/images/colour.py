@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, as_numbers
+from featlab.validation import Array, as_numbers
 
 _STRIP_PIXELS = 1 << 16
 

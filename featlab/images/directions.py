@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 # Row k is the (row, col) step of chain digit k, at 45k degrees counter-clockwise on screen.
 NEIGHBOURS = np.array([(0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1)])

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from featlab.images.arrays import MAX_PIXELS, Array, BoolArray, as_count
+from featlab.validation import MAX_PIXELS, Array, BoolArray, as_count
 
 
 def as_shape(shape: Any) -> tuple[int, int]:

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, IntArray, as_count, as_region
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_region
 
 
 @numba.njit(cache=True)

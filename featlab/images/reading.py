@@ -9,11 +9,11 @@ from typing import BinaryIO
 
 import numpy as np
 
-from featlab.images.arrays import Array, BoolArray
 from featlab.images.colour import has_alpha, luma, over_white
 from featlab.images.formats.decoded import Refusal
 from featlab.images.formats.signatures import decode
 from featlab.images.silhouettes import find_object
+from featlab.validation import Array, BoolArray
 
 Source = str | os.PathLike[str] | BinaryIO
 

@@ -2,8 +2,8 @@
 
 import skimage.data
 
-from featlab.images.arrays import Array
 from featlab.images.colour import to_grey
+from featlab.validation import Array
 
 SAMPLES = (
     "astronaut",

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from featlab.images.arrays import Array, BoolArray
 from featlab.images.levels import count_levels
+from featlab.validation import Array, BoolArray
 
 # Less transparency than this may be only a screenshot's rounded corners.
 _LEAST_CUT_OUT = 0.05

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, IntArray, as_image, as_labels
+from featlab.validation import Array, IntArray, as_image, as_labels
 
 MAX_REGIONS = 500_000
 MAX_BORDERS = 2_000_000

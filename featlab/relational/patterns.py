@@ -6,7 +6,7 @@ from typing import Any
 
 import networkx as nx
 
-from featlab.images.arrays import as_count
+from featlab.validation import as_count
 
 
 def _numbered(descriptions: Mapping[Any, Hashable]) -> dict[Any, int]:

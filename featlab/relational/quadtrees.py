@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, BoolArray, as_count, as_image, as_real
+from featlab.validation import Array, BoolArray, as_count, as_image, as_real
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -7,7 +7,7 @@ from skimage.measure import label
 from skimage.segmentation import watershed
 from skimage.util import view_as_blocks
 
-from featlab.images.arrays import Array, as_count, as_image, as_labels
+from featlab.validation import Array, as_count, as_image, as_labels
 
 
 def _pieces(classes: Array) -> Array:

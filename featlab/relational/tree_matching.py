@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import BoolArray, FloatArray, as_count, as_mask
 from featlab.relational.quadtrees import Nested, quadtree
+from featlab.validation import BoolArray, FloatArray, as_count, as_mask
 
 _NODE = (tuple, int, float, np.number)
 

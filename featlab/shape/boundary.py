@@ -5,9 +5,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
-from featlab.images.arrays import BoolArray, IntArray, as_mask
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.extent import box_around
+from featlab.validation import BoolArray, IntArray, as_mask
 
 
 @numba.njit(cache=True)

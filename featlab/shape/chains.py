@@ -8,9 +8,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, IntArray, as_count, as_numbers
 from featlab.images.directions import NEIGHBOURS
 from featlab.shape.outline_points import MAX_COORDINATE, as_points
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_numbers
 
 MAX_DIGITS = 10_000_000
 

@@ -6,8 +6,8 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, as_count, as_mask, as_numbers, as_real
 from featlab.shape.line_voting import require_affordable
+from featlab.validation import Array, as_count, as_mask, as_numbers, as_real
 
 # A ring of this radius still has fewer pixels than a 16-bit cell can count.
 MAX_RADIUS = 4000

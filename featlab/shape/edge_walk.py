@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from featlab.images.arrays import Array, BoolArray, FloatArray, IntArray
 from featlab.shape.runs import Runs
+from featlab.validation import Array, BoolArray, FloatArray, IntArray
 
 MAX_EDGES = 50_000_000
 # Fewer passes leave stairs on gentle slopes; more round off the corners of tilted shapes.

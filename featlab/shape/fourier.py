@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import FloatArray, IntArray, as_count, as_numbers, require_finite
 from featlab.shape.outline_points import (
     MAX_POINTS,
     ComplexArray,
@@ -13,6 +12,7 @@ from featlab.shape.outline_points import (
     from_complex,
     to_complex,
 )
+from featlab.validation import FloatArray, IntArray, as_count, as_numbers, require_finite
 
 MAX_HARMONICS = 1000
 

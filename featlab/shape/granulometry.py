@@ -5,8 +5,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
-from featlab.images.arrays import Array, BoolArray, FloatArray, as_mask
 from featlab.shape.morphology import MAX_RADIUS
+from featlab.validation import Array, BoolArray, FloatArray, as_mask
 
 
 def _largest_fit(inside: BoolArray) -> Array:

@@ -6,9 +6,9 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, IntArray, as_mask
 from featlab.shape.outline_points import from_complex
 from featlab.shape.runs import Runs, find_runs
+from featlab.validation import Array, FloatArray, IntArray, as_mask
 
 
 @numba.njit(cache=True)

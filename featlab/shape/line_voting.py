@@ -7,9 +7,9 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, BoolArray, FloatArray, as_count, as_mask, as_real
 from featlab.images.directions import to_rowcol, to_xy
 from featlab.images.extent import pixels_of
+from featlab.validation import Array, BoolArray, FloatArray, as_count, as_mask, as_real
 
 MAX_CELLS = 1_000_000_000
 MAX_VOTES = 50_000_000_000

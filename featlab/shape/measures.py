@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, as_mask
 from featlab.shape.edge_walk import length_and_area, smooth_stairs, walk_edges
 from featlab.shape.hulls import convex_hulls, rectangle_sides
 from featlab.shape.runs import Runs, find_runs
+from featlab.validation import Array, as_mask
 
 
 class Features(NamedTuple):

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import FloatArray
 from featlab.shape.moments import central_moments, hu_invariants, normalize_moments
+from featlab.validation import FloatArray
 
 
 def balance_invariants(phi: FloatArray) -> FloatArray:

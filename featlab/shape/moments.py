@@ -10,8 +10,8 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, as_mask, as_numbers
 from featlab.shape.runs import Runs
+from featlab.validation import Array, FloatArray, as_mask, as_numbers
 
 _ORDER = np.add.outer(np.arange(4), np.arange(4))
 _BINOMIAL = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 2, 1, 0], [1, 3, 3, 1]])

@@ -7,7 +7,7 @@ All that lies beyond the image is background, so a result does not depend on the
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import BoolArray, as_count, as_mask
+from featlab.validation import BoolArray, as_count, as_mask
 
 MAX_RADIUS = 2000
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from featlab.images.arrays import Array, FloatArray, as_numbers, require_finite
 from featlab.images.directions import to_rowcol, to_xy
+from featlab.validation import Array, FloatArray, as_numbers, require_finite
 
 ComplexArray = NDArray[np.complex128]
 

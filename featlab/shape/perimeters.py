@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import FloatArray, as_mask
 from featlab.shape.boundary import trace_boundary
 from featlab.shape.edge_walk import length_and_area, smooth_stairs, walk_edges
 from featlab.shape.outline_points import from_complex
 from featlab.shape.runs import find_runs
+from featlab.validation import FloatArray, as_mask
 
 
 def outlines(mask: ArrayLike, *, smooth: bool = True) -> list[FloatArray]:

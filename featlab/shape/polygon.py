@@ -11,8 +11,8 @@ from numba import njit
 from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull, QhullError
 
-from featlab.images.arrays import Array, FloatArray
 from featlab.shape.outline_points import as_outline
+from featlab.validation import Array, FloatArray
 
 
 class Split(NamedTuple):

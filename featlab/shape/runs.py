@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featlab.images.arrays import Array, IntArray
+from featlab.validation import Array, IntArray
 
 MAX_RUNS = 20_000_000
 

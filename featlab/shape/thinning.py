@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 from skimage.morphology import skeletonize
 
-from featlab.images.arrays import Array, BoolArray, as_mask
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.extent import box_around, pixels_of
+from featlab.validation import Array, BoolArray, as_mask
 
 
 class Skeleton(NamedTuple):

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import BoolArray, FloatArray, as_mask
 from featlab.shape.boundary import trace_boundary
 from featlab.shape.fourier import fourier_signature, harmonic_orders
 from featlab.shape.measures import features
 from featlab.shape.moment_matching import hu_signature
 from featlab.shape.moments import centroid
 from featlab.shape.perimeters import outlines
+from featlab.validation import BoolArray, FloatArray, as_mask
 
 # Enough to tell up to six arms or corners apart; higher ones hold mostly detail and noise.
 _HARMONICS = 5

@@ -6,8 +6,8 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, BoolArray, FloatArray, as_real, as_region
 from featlab.statistical.ranges import require_moderate
+from featlab.validation import Array, BoolArray, FloatArray, as_real, as_region
 
 
 class Gradient(NamedTuple):

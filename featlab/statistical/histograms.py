@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, as_base, as_count, as_pixels
 from featlab.images.levels import count_levels, heights_above, quantize
 from featlab.statistical.ranges import require_moderate
+from featlab.validation import Array, FloatArray, as_base, as_count, as_pixels
 
 
 class Histogram(NamedTuple):

@@ -1,6 +1,6 @@
 """The largest values whose statistics a float can hold."""
 
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 # Its fourth power is still finite.
 _LARGEST = 1e75

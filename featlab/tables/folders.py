@@ -14,9 +14,9 @@ import pandas as pd
 from tqdm import tqdm
 
 from featlab import images, shape, statistical, texture
-from featlab.images.arrays import Array, BoolArray, FloatArray, as_count
 from featlab.tables.objects import main_object
 from featlab.tables.regions import GROUPS, chosen_groups
+from featlab.validation import Array, BoolArray, FloatArray, as_count
 
 # A worker has to import the library first, so less work than this is done sooner without any.
 _SECONDS_WORTH_A_POOL = 4

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from featlab import threshold
-from featlab.images.arrays import BoolArray, as_image
 from featlab.images.silhouettes import find_object
+from featlab.validation import BoolArray, as_image
 
 
 def object_pixels(image: ArrayLike, t: float | None = None) -> BoolArray:

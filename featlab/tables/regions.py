@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from featlab import statistical, texture
-from featlab.images.arrays import Array, BoolArray, as_labels, as_numbers, as_region
 from featlab.shape.measures import measure_regions
 from featlab.shape.moments import (
     Ellipse,
@@ -17,6 +16,7 @@ from featlab.shape.moments import (
     region_moments,
 )
 from featlab.shape.runs import Runs, find_runs
+from featlab.validation import Array, BoolArray, as_labels, as_numbers, as_region
 
 GROUPS = ("shape", "statistical", "texture")
 MAX_BOX_PIXELS = 4_000_000_000

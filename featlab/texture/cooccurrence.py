@@ -4,9 +4,9 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, IntArray, as_count, as_numbers, as_region
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.levels import quantize
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_numbers, as_region
 
 ANGLES = (0, 45, 90, 135)
 MAX_LEVELS = 4096

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, as_base
 from featlab.texture.cooccurrence import (
     ANGLES,
     as_counts,
@@ -15,6 +14,7 @@ from featlab.texture.cooccurrence import (
     group_sums,
     number_levels,
 )
+from featlab.validation import Array, FloatArray, as_base
 
 
 class GLCMFeatures(NamedTuple):

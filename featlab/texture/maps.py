@@ -6,9 +6,9 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, IntArray, as_base, as_count, as_numbers
 from featlab.texture.cooccurrence import number_levels, offset
 from featlab.texture.haralick import GLCMFeatures, ten_features
+from featlab.validation import Array, FloatArray, IntArray, as_base, as_count, as_numbers
 
 MAX_WINDOW = 501
 MAX_MAP_PIXELS = 50_000_000

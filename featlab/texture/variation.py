@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, BoolArray, FloatArray, as_region
 from featlab.images.extent import box_around
+from featlab.validation import Array, BoolArray, FloatArray, as_region
 
 
 def cropped_region(image: ArrayLike, mask: ArrayLike | None) -> tuple[Array, BoolArray | None]:

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray
 from featlab.texture.cooccurrence import number_levels
 from featlab.texture.haralick import GLCMFeatures, features_by_direction
 from featlab.texture.variation import cropped_region, standard_scores
 from featlab.texture.wavelets import WaveletEnergies, wavelet_energies
+from featlab.validation import Array, FloatArray
 
 _DISTANCES = (1, 4)
 _GREY_LEVELS = 32

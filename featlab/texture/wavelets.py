@@ -6,8 +6,8 @@ import numpy as np
 import pywt
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import FloatArray, as_count, as_image
 from featlab.texture.variation import cropped_region, standard_scores
+from featlab.validation import FloatArray, as_count, as_image
 
 
 class SubBands(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, as_count, as_mask, as_numbers, as_real
+from featlab.validation import Array, FloatArray, as_count, as_mask, as_numbers, as_real
 
 HALF_LOG_2PI = 0.5 * math.log(2 * math.pi)
 # The fourth power of a skewness, or of a distance in deviations, must still be a float.

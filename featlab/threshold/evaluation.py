@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from featlab.images.arrays import Array, BoolArray, as_count
 from featlab.images.phantoms import blobs
 from featlab.threshold.distributions import sample_source
 from featlab.threshold.result import Threshold
 from featlab.threshold.search import gamma, kittler, kurita, otsu
+from featlab.validation import Array, BoolArray, as_count
 
 METHODS: Mapping[str, Callable[..., Threshold]] = {
     "Otsu": otsu,

@@ -6,8 +6,8 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import Array, FloatArray, IntArray, as_numbers, as_pixels, require_finite
 from featlab.images.levels import count_levels
+from featlab.validation import Array, FloatArray, IntArray, as_numbers, as_pixels, require_finite
 
 MAX_STEPS = 65535
 CONTINUOUS_BINS = 4096

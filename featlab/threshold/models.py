@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featlab.images.arrays import FloatArray, IntArray
 from featlab.threshold.distributions import HALF_LOG_2PI, log_scale, log_shape
 from featlab.threshold.levels import Histogram
 from featlab.threshold.splits import Splits
+from featlab.validation import FloatArray, IntArray
 
 # Rounding to whole steps hides this much variance. Without it one level is infinitely likely.
 ROUNDING_VARIANCE = 1 / 12

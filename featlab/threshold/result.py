@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featlab.images.arrays import Array, FloatArray, as_real
 from featlab.threshold.distributions import log_density
 from featlab.threshold.levels import Histogram
 from featlab.threshold.models import Fit
 from featlab.threshold.splits import Splits
+from featlab.validation import Array, FloatArray, as_real
 
 
 class ClassFit(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import FloatArray, as_mask, as_numbers, require_finite
+from featlab.validation import FloatArray, as_mask, as_numbers, require_finite
 
 
 def _histograms(first: ArrayLike, second: ArrayLike) -> FloatArray:

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.arrays import FloatArray, as_real
 from featlab.threshold.levels import Histogram, as_histogram
 from featlab.threshold.models import Fit, gamma_model, kittler_model, kurita_model, otsu_model
 from featlab.threshold.result import Threshold
 from featlab.threshold.splits import Splits, all_splits
+from featlab.validation import FloatArray, as_real
 
 
 def _peak(likelihood: FloatArray) -> int:

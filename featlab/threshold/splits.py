@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from featlab.images.arrays import FloatArray, IntArray
 from featlab.threshold.levels import Histogram
+from featlab.validation import FloatArray, IntArray
 
 
 class Splits(NamedTuple):

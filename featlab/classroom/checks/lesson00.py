@@ -7,7 +7,7 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array, BoolArray
+from featlab.validation import Array, BoolArray
 
 by_hand = Value(
     ((3, 4), 70, 30),

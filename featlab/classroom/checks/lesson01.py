@@ -8,8 +8,8 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
 from featlab.statistical import features, histogram
+from featlab.validation import Array
 
 by_hand = Value(
     (4, 6, 0.375, 1.5),

@@ -8,8 +8,8 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
 from featlab.shape.edge_walk import length_and_area, walk_edges
+from featlab.validation import Array
 
 _MEASURES = walk_edges, length_and_area
 

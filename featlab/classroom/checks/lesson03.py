@@ -9,7 +9,7 @@ from skimage.draw import polygon2mask
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 _SLIDES = "110000554455533"
 

@@ -8,7 +8,7 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 _LIBRARY = fl.shape.fourier_descriptors, fl.shape.rebuild_outline, fl.shape.fourier_signature
 

@@ -9,8 +9,8 @@ import numpy as np
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
 from featlab.classroom.exercise import agree
-from featlab.images.arrays import Array
 from featlab.shape.moments import RowSums, ellipse_of, hu_invariants, region_moments
+from featlab.validation import Array
 
 by_hand = Value(
     (2, 1, 6, 2, 3),

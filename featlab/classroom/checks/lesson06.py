@@ -9,8 +9,8 @@ from scipy import ndimage
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
 from featlab.shape import line_voting, morphology
+from featlab.validation import Array
 
 by_hand = Value(
     (4, 0.5**0.5, -3, -7 * 0.5**0.5),

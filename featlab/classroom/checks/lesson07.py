@@ -8,9 +8,9 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
 from featlab.texture.cooccurrence import count_directions
 from featlab.texture.haralick import ten_features
+from featlab.validation import Array
 
 by_hand = Value(
     [[0, 1, 0], [2, 1, 0], [1, 1, 0]],

@@ -9,7 +9,7 @@ import pywt
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 by_hand = Value(
     (1 / 7, -1, 1),

@@ -10,9 +10,9 @@ from scipy import ndimage
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
 from featlab.relational.adjacency import shared_borders
 from featlab.relational.quadtrees import split_blocks
+from featlab.validation import Array
 
 by_hand = Value(
     (10, 13, 2),

@@ -12,7 +12,7 @@ import featlab as fl
 from featlab.classify.distances import squared_distances
 from featlab.classify.fuzzy import share_out
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 _LIBRARY: list[Callable[..., Any]] = [squared_distances, share_out]
 

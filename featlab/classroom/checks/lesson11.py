@@ -14,7 +14,7 @@ from sklearn.neighbors import NearestCentroid
 from featlab.classify import Bayes, NearestMean
 from featlab.classify.bayes import risks
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 by_hand = Value(
     (0.25, 2.0, 0.75, "malignant"),

@@ -11,7 +11,7 @@ import featlab as fl
 from featlab.classify import CHEST_RULES, Analysis, Feature, Grammar, Predicate, Rule
 from featlab.classify.shape_models import align
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 by_hand = Value(
     ("D", 120, -760),

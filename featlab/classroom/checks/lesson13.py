@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 import featlab as fl
 from featlab.classify import hopfield
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 by_hand = Value(
     (0, 0.5, 1.1, -0.8, 1.1),

@@ -10,7 +10,7 @@ from skimage.filters import threshold_otsu
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 _THRESHOLDS: list[Callable[..., Any]] = [
     fl.threshold.otsu,

@@ -9,9 +9,9 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
 from featlab.threshold.distributions import log_shape
 from featlab.threshold.splits import all_splits
+from featlab.validation import Array
 
 parameters = Value(
     (16, 1.5, 204, -1),

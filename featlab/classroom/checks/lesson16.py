@@ -10,7 +10,7 @@ from sklearn.metrics import confusion_matrix
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 read_matrix = Value(
     (0.92, 0.4, 0.9),

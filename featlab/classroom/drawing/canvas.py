@@ -16,7 +16,7 @@ from PIL import Image
 
 from featlab.classroom.drawing.colors import INK
 from featlab.classroom.drawing.lettering import lettering, width
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 SMALLEST_TYPE = 13
 # Artists ask their figure for its resolution: at 72 dpi, a point is a pixel.

@@ -6,7 +6,7 @@ import matplotlib
 import numpy as np
 from matplotlib.colors import to_rgba_array
 
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
 SKY, RED, YELLOW = "#56b4e9", "#d55e00", "#f0e442"

@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D, Bbox
 from featlab.classroom.drawing.canvas import Canvas
 from featlab.classroom.drawing.colors import GREY, color_table
 from featlab.classroom.drawing.lettering import width
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 Limits = tuple[float, float]
 Ticks = Mapping[float, str]

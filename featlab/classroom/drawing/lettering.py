@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties, fontManager
 
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 _CHINESE_FONTS = (
     "Noto Sans CJK TC",

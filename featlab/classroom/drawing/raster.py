@@ -9,7 +9,7 @@ from PIL import Image
 from featlab.classroom.drawing.canvas import Canvas
 from featlab.classroom.drawing.colors import color_table
 from featlab.classroom.drawing.frame import Limits
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 Extent = tuple[float, float, float, float]
 

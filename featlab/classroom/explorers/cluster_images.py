@@ -11,7 +11,7 @@ from featlab.classify import FuzzyCMeans, KMeans
 from featlab.classify.pixels import distinct_rows
 from featlab.classroom import remember
 from featlab.classroom.explorers.cluster_runs import Run, run_of
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 TEXTURES = ("brick", "grass", "gravel")
 _MOST_FITTED_PIXELS = 4000

@@ -11,7 +11,7 @@ from featlab.classify.fuzzy import share_out
 from featlab.classroom import BadSetting
 from featlab.classroom.drawing import Panel, colors
 from featlab.classroom.explorers.feature_plane import grid, mark_centres, scatter, tint_plane
-from featlab.images.arrays import Array, FloatArray
+from featlab.validation import Array, FloatArray
 
 Run = Sequence[ClusterStep]
 PLANE = (0, 10, 0, 10)

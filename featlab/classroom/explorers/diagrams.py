@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.colors import to_rgba_array
 
 from featlab.classroom.drawing import Panel, colors
-from featlab.images.arrays import Array, BoolArray
 from featlab.relational import OUTSIDE, Quadtree
+from featlab.validation import Array, BoolArray
 
 MODELS = ("fish", "key", "leaf", "star", "heart", "letter F", "disc")
 _DEEPEST_DRAWN = 4

@@ -8,7 +8,7 @@ from matplotlib.colors import to_rgba_array
 
 from featlab.classroom.drawing import Panel, colors
 from featlab.classroom.drawing.raster import Extent
-from featlab.images.arrays import Array, FloatArray
+from featlab.validation import Array, FloatArray
 
 PALETTE = 255 * to_rgba_array(colors.CLASSES)[:, :3]
 MARKERS = "os^Dv<>pPh"

@@ -9,7 +9,7 @@ from sklearn.datasets import load_breast_cancer
 
 import featlab as fl
 from featlab.classroom.explorers.cluster_images import TEXTURES
-from featlab.images.arrays import Array, FloatArray
+from featlab.validation import Array, FloatArray
 
 
 class Split(NamedTuple):

@@ -3,23 +3,13 @@
 import numpy as np
 
 import featlab as fl
-from featlab.classroom import Explorer, ImageChoice, OwnImage, choice, remember, slider
+from featlab.classroom import Explorer, ImageChoice, OwnImage, choice, slider
 from featlab.classroom.drawing import Numbers, Panel, colors
-from featlab.images.arrays import Array, BoolArray
+from featlab.classroom.explorers.grey_levels import box, shares
+from featlab.validation import Array, BoolArray
 
 _SAMPLES = ("coins", "camera", "chelsea", "text")
 _ZOOM = 5
-
-
-def box(
-    panel: Panel, shape: tuple[int, ...], down: int, across: int, side: int
-) -> tuple[slice, slice]:
-    """Outline a square placed by percentages of the room that it has, and give its slices."""
-    rows, cols = min(side, shape[0]), min(side, shape[1])
-    top, left = round((shape[0] - rows) * down / 100), round((shape[1] - cols) * across / 100)
-    x, y = left + cols * np.array([0, 1, 1, 0, 0]), top + rows * np.array([0, 0, 1, 1, 0])
-    panel.line(x - 0.5, y - 0.5, colors.ORANGE, width=3)
-    return np.s_[top : top + rows, left : left + cols]
 
 
 def pixels(image: OwnImage = None) -> Explorer:
@@ -53,13 +43,6 @@ def pixels(image: OwnImage = None) -> Explorer:
         down=slider("down, %", 0, 100, 17),
         across=slider("across, %", 0, 100, 5),
     )
-
-
-@remember
-def shares(image: Array) -> Array:
-    """The share of an 8-bit image's pixels at each of the 256 levels."""
-    levels, p = fl.statistical.histogram(image)
-    return np.bincount(levels, p, 256)
 
 
 def masks(image: OwnImage = None) -> Explorer:

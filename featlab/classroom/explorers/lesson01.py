@@ -5,9 +5,9 @@ import numpy as np
 import featlab as fl
 from featlab.classroom import Explorer, ImageChoice, OwnImage, choice, remember, slider
 from featlab.classroom.drawing import Numbers, Panel, colors
-from featlab.classroom.explorers.lesson00 import box, shares
-from featlab.images.arrays import Array
+from featlab.classroom.explorers.grey_levels import box, shares, unit_noise
 from featlab.statistical import Features
+from featlab.validation import Array
 
 _LEVELS = np.arange(256)
 
@@ -142,12 +142,6 @@ def _slopes(image: Array, noise: int) -> tuple[Array, fl.statistical.Gradient, A
     noisy = image + noise * unit_noise(image.shape)
     gradient = fl.statistical.sobel(noisy)
     return noisy, gradient, gradient.magnitude
-
-
-@remember
-def unit_noise(shape: tuple[int, int]) -> Array:
-    """Gaussian noise of deviation 1, the same each time, so that a slider only scales it."""
-    return np.random.default_rng(0).standard_normal(shape)
 
 
 def edges(image: OwnImage = None) -> Explorer:

@@ -20,7 +20,7 @@ from featlab.classroom import (
 )
 from featlab.classroom.drawing import Numbers, Panel, Picture, colors
 from featlab.classroom.explorers.outline_marks import posed
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 _ESTIMATES = {
     "pixels": colors.PINK,

@@ -26,9 +26,9 @@ from featlab.classroom.explorers.outline_marks import (
     trail,
     turned,
 )
-from featlab.images.arrays import Array
 from featlab.images.directions import NEIGHBOURS
 from featlab.shape import Split
+from featlab.validation import Array
 
 _polygon = remember(fl.shape.approximate_polygon)
 

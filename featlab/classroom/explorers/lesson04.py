@@ -16,8 +16,8 @@ from featlab.classroom.explorers.outline_marks import (
     trail,
     turned,
 )
-from featlab.images.arrays import Array
 from featlab.shape.outline_points import from_complex, to_complex
+from featlab.validation import Array
 
 _N = 256
 _MOST = 12  # harmonics in a signature

@@ -17,8 +17,8 @@ from featlab.classroom import (
 )
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.outline_marks import posed, visible
-from featlab.images.arrays import Array
 from featlab.shape.moments import hu_invariants, normalize_moments
+from featlab.validation import Array
 
 _STORED = ("disc", "square", "rectangle", "triangle", "star", "cross", "heart", "fish", "key")
 _INVARIANTS = ("φ1", "φ2", "φ3", "φ7")

@@ -16,8 +16,8 @@ from featlab.classroom import (
     slider,
 )
 from featlab.classroom.drawing import Numbers, Panel, colors
-from featlab.images.arrays import Array
 from featlab.shape import Line, LineVotes
+from featlab.validation import Array
 
 _SIDE = 256
 _SHARES = 20

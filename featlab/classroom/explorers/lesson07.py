@@ -19,9 +19,9 @@ from featlab.classroom import (
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.textures import TEXTURES, Samples, texture_choice, turned
 from featlab.classroom.level_grid import LevelGrid
-from featlab.images.arrays import Array
 from featlab.texture import ANGLES, GLCMFeatures, glcm, glcm_features, offset
 from featlab.texture.cooccurrence import count_directions, number_levels
+from featlab.validation import Array
 
 _SLIDES = [[1, 1, 2, 2], [1, 1, 2, 2], [3, 3, 1, 1], [3, 3, 1, 1]]
 _ANGLES = {f"{angle}°": angle for angle in ANGLES}

@@ -18,8 +18,8 @@ from featlab.classroom import (
 )
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.textures import TEXTURES, Samples, texture_choice, turned
-from featlab.images.arrays import Array
 from featlab.texture import Period, center_primitive, find_period, recover_primitive, tile
+from featlab.validation import Array
 
 _REACH = 80
 _BANDS = 8

@@ -24,8 +24,8 @@ from featlab.classroom.explorers.diagrams import (
     draw_ranking,
     rgb,
 )
-from featlab.images.arrays import Array
 from featlab.relational.quadtrees import Nested
+from featlab.validation import Array
 
 
 def _small_shapes() -> Array:

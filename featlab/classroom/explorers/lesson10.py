@@ -31,7 +31,7 @@ from featlab.classroom.explorers.cluster_runs import (
     soft,
 )
 from featlab.classroom.explorers.feature_plane import grid, scatter, tint_plane
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 _STARTS = ("random", "k-means++")
 

@@ -13,7 +13,7 @@ from featlab.classroom.drawing import Numbers, Panel, Picture, colors
 from featlab.classroom.drawing.raster import Extent
 from featlab.classroom.explorers.feature_plane import grid, mark_centres, scatter, tint_plane
 from featlab.classroom.explorers.labelled_tables import Split, breast_cancer, texture_patches
-from featlab.images.arrays import Array, FloatArray
+from featlab.validation import Array, FloatArray
 
 _MOST_NEIGHBOURS = 101
 _COVARIANCES: dict[str, dict[str, Any]] = {

@@ -20,7 +20,7 @@ from featlab.classroom import (
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.drawing.raster import to_bytes
 from featlab.classroom.explorers.diagrams import MODELS, borders, draw_ranking, rgb
-from featlab.images.arrays import Array, BoolArray
+from featlab.validation import Array, BoolArray
 
 _RULE_SETS = {
     "the slides' and ours": CHEST_RULES,

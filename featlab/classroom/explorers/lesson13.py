@@ -12,7 +12,7 @@ from featlab.classify.backpropagation import forward
 from featlab.classroom import Explorer, Steps, choice, remember, slider
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.feature_plane import grid, mark_centres
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 _CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 _GATES = {"AND": (0, 0, 0, 1), "OR": (0, 1, 1, 1), "XOR": (0, 1, 1, 0)}

@@ -5,9 +5,9 @@ import numpy as np
 import featlab as fl
 from featlab.classroom import Explorer, ImageChoice, OwnImage, remember, slider
 from featlab.classroom.drawing import Numbers, Panel, colors
-from featlab.classroom.explorers.lesson01 import unit_noise
-from featlab.images.arrays import Array
+from featlab.classroom.explorers.grey_levels import unit_noise
 from featlab.threshold import Threshold
+from featlab.validation import Array
 
 _SAMPLES = ("coins", "camera", "text", "page", "cell")
 _otsu = remember(fl.threshold.otsu)

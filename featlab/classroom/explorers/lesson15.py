@@ -8,8 +8,8 @@ import numpy as np
 import featlab as fl
 from featlab.classroom import Explorer, ImageChoice, OwnImage, choice, remember, slider
 from featlab.classroom.drawing import Numbers, Panel, colors
-from featlab.images.arrays import Array
 from featlab.threshold import METHODS, Threshold
+from featlab.validation import Array
 
 _FOUR_BY_TWO = [[1] * 4] * 2
 _blobs = remember(fl.phantoms.blobs)

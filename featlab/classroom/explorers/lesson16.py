@@ -15,8 +15,8 @@ import featlab as fl
 from featlab.classroom import Explorer, ImageChoice, OwnImage, choice, remember, slider
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.project import Folder, practice_folder, short
-from featlab.images.arrays import Array
 from featlab.tables.folders import object_in
+from featlab.validation import Array
 
 _MARKERS = "os^DvP*X"
 _MOST_NAMED_CLASSES = 10

@@ -5,7 +5,7 @@ import numpy as np
 import featlab as fl
 from featlab.classroom import BadSetting, remember
 from featlab.classroom.drawing import Panel, colors
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 boundary_of = remember(fl.shape.trace_boundary)
 

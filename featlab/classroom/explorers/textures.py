@@ -8,7 +8,7 @@ from PIL import Image
 
 import featlab as fl
 from featlab.classroom import ImageChoice, OwnImage, remember
-from featlab.images.arrays import Array
+from featlab.validation import Array
 
 Samples = dict[str, Callable[[], Array]]
 

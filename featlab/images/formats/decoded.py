@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from featlab.images.arrays import MAX_PIXELS, Array
+from featlab.validation import MAX_PIXELS, Array
 
 
 class Decoded(NamedTuple):

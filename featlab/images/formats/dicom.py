@@ -9,9 +9,9 @@ from pydicom import uid
 from pydicom.encaps import get_frame
 from pydicom.pixels import apply_color_lut, apply_modality_lut, convert_color_space
 
-from featlab.images.arrays import Array, as_numbers
 from featlab.images.colour import strips
 from featlab.images.formats.decoded import Decoded, Refusal, require_single, require_size
+from featlab.validation import Array, as_numbers
 
 # Common in hospital archives; pydicom decodes these only with plug-ins that featlab does not need.
 _CODECS = {

@@ -4,9 +4,9 @@ from typing import BinaryIO
 
 from netpbmfile import NetpbmFile
 
-from featlab.images.arrays import as_numbers
 from featlab.images.colour import strips
 from featlab.images.formats.decoded import Decoded, require_single, require_size
+from featlab.validation import as_numbers
 
 
 def decode_netpbm(file: BinaryIO) -> Decoded:

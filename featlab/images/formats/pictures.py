@@ -13,9 +13,9 @@ import imagecodecs
 import numpy as np
 from PIL import ExifTags, Image, PngImagePlugin
 
-from featlab.images.arrays import Array
 from featlab.images.colour import strip_rows, strips
 from featlab.images.formats.decoded import Decoded, Refusal, require_size
+from featlab.validation import Array
 
 _PNG_DEPTH_OFFSET = 24
 

@@ -9,9 +9,9 @@ import tifffile
 from PIL import Image
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC
 
-from featlab.images.arrays import Array, as_numbers
 from featlab.images.colour import rounded_like, strips, white_level
 from featlab.images.formats.decoded import Decoded, Refusal, require_single, require_size
+from featlab.validation import Array, as_numbers
 
 _CHANNELS = {
     PHOTOMETRIC.MINISBLACK: 1,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from featlab.images.arrays import Array, BoolArray, FloatArray, as_count, as_real
+from featlab.validation import Array, BoolArray, FloatArray, as_count, as_real
 
 _HEAD_LEVELS = {
     "background": 0,

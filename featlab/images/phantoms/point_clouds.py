@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from featlab.images.arrays import FloatArray, IntArray, as_count
+from featlab.validation import FloatArray, IntArray, as_count
 
 # Each group: its count, its centre (x, y), its spread in x and in y, and the radius of its ring.
 _GROUPS = {

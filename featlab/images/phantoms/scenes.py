@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from featlab.images.arrays import Array, BoolArray, as_count, as_real
+from featlab.validation import Array, BoolArray, as_count, as_real
 
 HOUSE_PARTS = ("sky", "sun", "ground", "roof", "wall", "door", "window")
 

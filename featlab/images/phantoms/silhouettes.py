@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from featlab.images.arrays import BoolArray, FloatArray, as_count, as_mask
 from featlab.images.directions import to_rowcol
+from featlab.validation import BoolArray, FloatArray, as_count, as_mask
 
 # How far a shape reaches from its centroid, as a share of the frame. This leaves room to pose it.
 _REACH = 0.36

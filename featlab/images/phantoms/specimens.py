@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 from scipy import ndimage
 
-from featlab.images.arrays import Array, FloatArray, as_count
 from featlab.images.phantoms.silhouettes import silhouette
 from featlab.images.samples import sample
+from featlab.validation import Array, FloatArray, as_count
 
 _SIZE = 96
 # Some classes share an outline and some a surface, so neither kind of feature is enough alone.

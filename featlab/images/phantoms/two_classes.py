@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from featlab.images.arrays import BoolArray, as_count, as_real
+from featlab.validation import BoolArray, as_count, as_real
 
 
 def blobs(share: float = 0.3, size: int = 256, *, seed: int = 0) -> BoolArray:

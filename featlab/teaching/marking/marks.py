@@ -11,15 +11,15 @@ from threading import Event
 
 from tqdm import tqdm
 
-from featlab.classroom.course.notebook_files import replace_file
-from featlab.classroom.course.versions import copy_exercise_materials, issue_exercises
-from featlab.classroom.marking.answers import Cell, cells_of, checks_of, code_of
-from featlab.classroom.marking.attempt import Result, attempt
-from featlab.classroom.marking.feedback import feedback_page, page_names
-from featlab.classroom.marking.gradebook import Work, record
-from featlab.classroom.marking.handins import HandIn, Student, find_students
-from featlab.classroom.marking.kernel import side_by_side
 from featlab.tables.spreadsheet import write_csv
+from featlab.teaching.marking.answers import Cell, cells_of, checks_of, code_of
+from featlab.teaching.marking.attempt import Result, attempt
+from featlab.teaching.marking.feedback import feedback_page, page_names
+from featlab.teaching.marking.gradebook import Work, record
+from featlab.teaching.marking.handins import HandIn, Student, find_students
+from featlab.teaching.marking.kernel import side_by_side
+from featlab.teaching.notebook_files import replace_file
+from featlab.teaching.versions import copy_exercise_materials, issue_exercises
 
 Issued = Mapping[str, list[Cell]]
 Results = dict[str, Result]

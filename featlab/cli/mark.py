@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from featlab.classroom.course import options
+from featlab.cli import _options as options
 
 _WARNING = (
     "Hand-ins are programs, and they run as you. The scratch folder and the time limit stop "
@@ -44,8 +44,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options.require_teachers_extra("nbgrader")
-    from featlab.classroom.course.versions import teachers_course
-    from featlab.classroom.marking.marks import mark
+    from featlab.teaching.marking.marks import mark
+    from featlab.teaching.versions import teachers_course
 
     course, output = teachers_course(arguments.course), arguments.output
     print(f"{_WARNING}\nThe exercises are those of {course}", flush=True)

@@ -11,6 +11,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from featlab.classroom.course.versions import fresh_copy
+    from featlab.teaching.versions import fresh_copy
 
     print(f"Your fresh copy is {fresh_copy(arguments.notebook)}")

@@ -7,7 +7,7 @@ from nbformat import NotebookNode, v4
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ComputeChecksums, SaveAutoGrades, SaveCells
 
-from featlab.classroom.marking.attempt import Result
+from featlab.teaching.marking.attempt import Result
 
 # By lesson, then by exercise.
 Work = Mapping[str, Mapping[str, Result]]

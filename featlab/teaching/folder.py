@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from featlab.classroom.course.notebook_files import MANIFEST, PARTS, STUDENT_NOTE, replace_file
+from featlab.teaching.notebook_files import MANIFEST, PARTS, STUDENT_NOTE, replace_file
 
 FORMAT = 1
 

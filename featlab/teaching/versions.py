@@ -10,9 +10,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from featlab.classroom.course.exercises import add_grading_metadata, without_answers
-from featlab.classroom.course.folder import copy_course
-from featlab.classroom.course.notebook_files import (
+from featlab.teaching.exercises import add_grading_metadata, without_answers
+from featlab.teaching.folder import copy_course
+from featlab.teaching.notebook_files import (
     MANIFEST,
     PARTS,
     STUDENT_NOTE,

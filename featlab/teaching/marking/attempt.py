@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 
-from featlab.classroom.course.versions import copy_materials
-from featlab.classroom.marking.answers import Cell, checks_of, plan
-from featlab.classroom.marking.kernel import START_SECONDS, Kernel, Outcome
+from featlab.teaching.marking.answers import Cell, checks_of, plan
+from featlab.teaching.marking.kernel import START_SECONDS, Kernel, Outcome
+from featlab.teaching.versions import copy_materials
 
 # A whole notebook may take this many times the limit of one cell.
 _CELLS_OF_TIME = 20

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from jinja2 import Environment
 
-from featlab.classroom.marking.answers import Cell, checks_of, exercise_of_each
-from featlab.classroom.marking.gradebook import Work
+from featlab.teaching.marking.answers import Cell, checks_of, exercise_of_each
+from featlab.teaching.marking.gradebook import Work
 
 _PAGE = Environment(autoescape=True, trim_blocks=True).from_string("""<!doctype html>
 <html lang="en">

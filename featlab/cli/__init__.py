@@ -1,4 +1,4 @@
-"""The `featlab` command."""
+"""The `featlab` command. Each public module of this package is one of its subcommands."""
 
 import argparse
 import io
@@ -6,8 +6,6 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-
-from featlab.classroom import commands
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,8 +16,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="featlab", description="A course on image features, classification and thresholding."
     )
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
-    for found in pkgutil.iter_modules(commands.__path__):
-        command = import_module(f"{commands.__name__}.{found.name}")
+    for found in pkgutil.iter_modules(__path__):
+        if found.name.startswith("_"):
+            continue
+        command = import_module(f"{__name__}.{found.name}")
         name = found.name.replace("_", "-")
         subparser = choices.add_parser(
             name, help=command.__doc__, description=command.__doc__, allow_abbrev=False

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from featlab.classroom.course.notebook_files import fingerprint, read_notebook, write_notebook
+from featlab.teaching.notebook_files import fingerprint, read_notebook, write_notebook
 
 _ANSWER = re.compile(r"^([ \t]*)### BEGIN SOLUTION *\n(.*?)^[ \t]*### END SOLUTION *$", re.M | re.S)
 _STARTER_LINE = re.compile(r"^([ \t]*)#: ?(.*)$", re.M)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import chain
 from pathlib import Path
 
-from featlab.classroom.course.options import positive
+from featlab.cli._options import positive
 
 
 def add_arguments(parser: ArgumentParser) -> None:

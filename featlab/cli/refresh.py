@@ -9,10 +9,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from featlab.classroom.course.exercises import flaws, generate_exercise
-    from featlab.classroom.course.notebook_files import read_notebook
-    from featlab.classroom.course.refresh import refresh
-    from featlab.classroom.course.versions import copy_own_checks
+    from featlab.teaching.exercises import flaws, generate_exercise
+    from featlab.teaching.notebook_files import read_notebook
+    from featlab.teaching.refresh import refresh
+    from featlab.teaching.versions import copy_own_checks
 
     mend = []
     for path in arguments.notebooks:

@@ -13,12 +13,12 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from featlab.classroom.course.exercises import is_worked_in
-from featlab.classroom.course.notebook_files import MANIFEST, read_notebook, replace_file
-from featlab.classroom.course.versions import original_name, untouched
-from featlab.classroom.marking.answers import Cell, checks_of, code_of, parse_cells
-from featlab.classroom.marking.attempt import attempt
-from featlab.classroom.marking.kernel import side_by_side
+from featlab.teaching.exercises import is_worked_in
+from featlab.teaching.marking.answers import Cell, checks_of, code_of, parse_cells
+from featlab.teaching.marking.attempt import attempt
+from featlab.teaching.marking.kernel import side_by_side
+from featlab.teaching.notebook_files import MANIFEST, read_notebook, replace_file
+from featlab.teaching.versions import original_name, untouched
 
 _MEMORY = MANIFEST.with_name("progress")
 

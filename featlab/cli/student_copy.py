@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from featlab.classroom.course.options import add_course
+from featlab.cli._options import add_course
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from featlab.classroom.course.versions import make_student_copy, teachers_course
+    from featlab.teaching.versions import make_student_copy, teachers_course
 
     course = teachers_course(arguments.course)
     count = make_student_copy(course, arguments.destination)

@@ -8,9 +8,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 
-from featlab.classroom.course.exercises import add_grading_metadata
-from featlab.classroom.course.notebook_files import read_notebook, write_notebook
-from featlab.classroom.course.slides import add_slides
+from featlab.teaching.exercises import add_grading_metadata
+from featlab.teaching.notebook_files import read_notebook, write_notebook
+from featlab.teaching.slides import add_slides
 
 _KERNEL = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},

@@ -20,8 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _bring_up_to_date(folder: Path) -> None:
-    from featlab.classroom.course.folder import copy_course
-    from featlab.classroom.course.notebook_files import shipped_course
+    from featlab.teaching.folder import copy_course
+    from featlab.teaching.notebook_files import shipped_course
 
     changes = copy_course(shipped_course(), folder)
     news = f": {len(changes.added)} files added, {len(changes.updated)} updated."
@@ -41,8 +41,8 @@ def run(arguments: Namespace) -> None:
     import zmq
     from jupyterlab.labapp import LabApp
 
-    from featlab.classroom.course.notebook_files import default_folder, is_checkout
-    from featlab.classroom.course.versions import originals
+    from featlab.teaching.notebook_files import default_folder, is_checkout
+    from featlab.teaching.versions import originals
 
     options = list(arguments.words)
     named = options and not options[0].startswith("-")

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from featlab.classroom.course.options import add_course, require_teachers_extra
+from featlab.cli._options import add_course, require_teachers_extra
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,8 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     require_teachers_extra("sphinx", "myst_nb", "furo")
-    from featlab.classroom.course.versions import teachers_course
-    from featlab.classroom.web.site import build_site
+    from featlab.teaching.versions import teachers_course
+    from featlab.teaching.web.site import build_site
 
     course = teachers_course(arguments.course)
     print(f"Building the site of {course}", flush=True)

@@ -11,7 +11,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from featlab.classroom.marking.answers import MAX_BYTES, Cell, code_of, likeness, parse_cells
+from featlab.teaching.marking.answers import MAX_BYTES, Cell, code_of, likeness, parse_cells
 
 # What a damaged, encrypted or oddly compressed file can raise.
 _UNREADABLE = (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)

@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from featlab.classroom.course.exercises import EXPLANATION_TAG, checked_exercise
+from featlab.teaching.exercises import EXPLANATION_TAG, checked_exercise
 
 MAX_BYTES = 100_000_000
 _CHECKS_IMPORT = re.compile(r"^(?:from|import) .* as exercise$", re.M)

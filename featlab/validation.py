@@ -138,12 +138,32 @@ def as_labels(labels: ArrayLike) -> Array:
     return array.astype(np.int64) if array.dtype.kind == "f" else _as_levels(array)
 
 
-def as_real(value: Any, name: str) -> float:
-    """An argument that is one real number, and not NaN."""
+def as_real(
+    value: Any,
+    name: str,
+    *,
+    above: float | None = None,
+    at_least: float | None = None,
+    below: float | None = None,
+    at_most: float | None = None,
+) -> float:
+    """An argument that is one real number within the bounds given, and not NaN."""
     if np.ndim(value) != 0 or np.asarray(value).dtype.kind not in "buif":
         raise TypeError(f"{name} must be one real number, not {reprlib.repr(value)}.")
     if math.isnan(value):
         raise ValueError(f"{name} must be a number, not NaN.")
+    bounds = [
+        ("above", operator.gt, above),
+        ("at least", operator.ge, at_least),
+        ("below", operator.lt, below),
+        ("at most", operator.le, at_most),
+    ]
+    given = [bound for bound in bounds if bound[2] is not None]
+    if not all(holds(value, limit) for _, holds, limit in given):
+        allowed = " and ".join(
+            "finite" if limit == math.inf else f"{words} {limit:g}" for words, _, limit in given
+        )
+        raise ValueError(f"{name} must be {allowed}, not {value}.")
     return float(value)
 
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from featlab.classroom.course.options import add_time_limit
+from featlab.cli._options import add_time_limit
 
 _HEADINGS = {
     "correct": "correct",
@@ -27,9 +27,9 @@ def _describe(statuses: list[str]) -> str:
 
 
 def run(arguments: Namespace) -> None:
-    from featlab.classroom.course.notebook_files import default_folder
-    from featlab.classroom.course.versions import original_name
-    from featlab.classroom.marking.progress import progress
+    from featlab.teaching.marking.progress import progress
+    from featlab.teaching.notebook_files import default_folder
+    from featlab.teaching.versions import original_name
 
     folder = arguments.folder or default_folder()
     best: dict[str, tuple[int, int]] = {}

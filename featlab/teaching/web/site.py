@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from featlab.classroom.course.notebook_files import (
+from featlab.teaching.notebook_files import (
     is_checkout,
     read_notebook,
     replace_file,
@@ -18,15 +18,15 @@ from featlab.classroom.course.notebook_files import (
     shipped_course,
     write_notebook,
 )
-from featlab.classroom.course.versions import copy_materials, issue_exercises, originals
-from featlab.classroom.web.reference import reference_pages
+from featlab.teaching.versions import copy_materials, issue_exercises, originals
+from featlab.teaching.web.reference import reference_pages
 
 _MARKER = ".featlab-site"
 _LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([^):#\s]+)(?:#[^)]*)?\)")
 _IMAGE = re.compile(r"!\[[^\[\]]*\]\(([^):#\s]+)\)")
 _SETTINGS = {
     "project": "featlab",
-    "extensions": ["myst_nb", "sphinx.ext.viewcode", "featlab.classroom.web.mathml"],
+    "extensions": ["myst_nb", "sphinx.ext.viewcode", "featlab.teaching.web.mathml"],
     "nb_execution_mode": "off",
     "nb_mime_priority_overrides": [("html", "application/vnd.jupyter.widget-view+json", None)],
     "nb_render_markdown_format": "myst",

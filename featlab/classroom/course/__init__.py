@@ -1,1 +1,0 @@
-"""The notebooks as files: refreshing them, and making exercises and copies of them."""

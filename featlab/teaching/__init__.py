@@ -1,0 +1,1 @@
+"""Course folders and their upgrades, hand-outs, marking and the web edition."""
