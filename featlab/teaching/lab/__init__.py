@@ -1,0 +1,1 @@
+"""What featlab adds to JupyterLab: how it is started, a server extension and a browser extension."""
