@@ -1,4 +1,4 @@
-"""`featlab progress`, `fresh` and `student-copy`, and a teacher's own exercise."""
+"""`featlab fresh` and `student-copy`, and a teacher's own exercise."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from nbformat import v4
 
-from benchmarks.marking import NAME, answered, read_marks, save, with_checks
+from benchmarks.marking import NAME, answered, read_marks, save
 from featlab.cli import main
 from featlab.teaching.exercises import is_worked_in
 from featlab.teaching.folder import copy_course
@@ -27,38 +27,6 @@ def course(tmp_path, monkeypatch):
     copy_course(tmp_path / "installed", tmp_path / "course")
     monkeypatch.chdir(tmp_path / "course")
     return tmp_path / "course"
-
-
-def test_progress_believes_the_code_and_not_the_stored_outputs(course, capsys, monkeypatch):
-    assert main(["progress"]) == 0
-    assert "0/6   not started" in capsys.readouterr().out
-    stale = next(
-        c.outputs for c in read_notebook(course / "solutions" / NAME).cells if c.get("outputs")
-    )
-    notebook = with_checks(
-        answered({5: "letter = 'a'"}, upto=2), lambda c: [c | {"outputs": stale}]
-    )
-    notebook["cells"].pop()
-    save(course / "exercises" / NAME, notebook)
-    (course / "exercises/99_broken.ipynb").write_text("{")
-    before = (course / "exercises" / NAME).read_bytes()
-    assert main(["progress"]) == 0
-    report = capsys.readouterr().out
-    assert "2/6   correct: 1 2; not yet: 5; to do: 3 4 6" in report
-    assert "not a whole notebook" in report
-    assert (course / "exercises" / NAME).read_bytes() == before
-    with monkeypatch.context() as patch:
-        patch.delattr("featlab.teaching.marking.progress.attempt")
-        assert main(["progress", str(course)]) == 0
-    assert capsys.readouterr().out == report
-    save(course / "exercises" / NAME, answered(upto=1))
-    main(["progress"])
-    assert "1 of 6 exercises pass" in capsys.readouterr().out
-
-
-def test_progress_outside_a_course_says_what_to_do(tmp_path, capsys):
-    assert main(["progress", str(tmp_path)]) == 1
-    assert "featlab start" in capsys.readouterr().err
 
 
 def test_fresh_never_overwrites(course, monkeypatch):

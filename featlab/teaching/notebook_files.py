@@ -56,6 +56,24 @@ def write_notebook(notebook: NotebookNode, path: Path) -> None:
     replace_file(path, (nbformat.writes(notebook) + "\n").encode())
 
 
+def name_cells(notebook: NotebookNode) -> None:
+    """Give an id to each cell that has none of its own. Upgrades follow a cell by its id."""
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    taken = set()
+    for cell in notebook.cells:
+        while not cell.get("id") or cell.id in taken:
+            cell.id = hashlib.sha256(f"{cell.get('id')}{cell.source}".encode()).hexdigest()[:10]
+        taken.add(cell.id)
+
+
+def drop_widgets(notebook: NotebookNode) -> None:
+    """With no widget to look for, JupyterLab shows an explorer's still picture."""
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", ()):
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+
+
 def fingerprint(notebook: NotebookNode) -> str:
     """A digest of what is typed in the cells. Running a notebook does not change it."""
     typed = [(cell.cell_type, cell.source) for cell in notebook.cells if cell.source.strip()]

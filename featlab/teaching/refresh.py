@@ -1,7 +1,5 @@
 """Runs a lesson or a solution, and stores it in the form that is committed."""
 
-import hashlib
-from collections import Counter
 from pathlib import Path
 
 from nbclient import NotebookClient
@@ -9,27 +7,28 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 
 from featlab.teaching.exercises import add_grading_metadata
-from featlab.teaching.notebook_files import read_notebook, write_notebook
-from featlab.teaching.slides import add_slides
+from featlab.teaching.notebook_files import drop_widgets, name_cells, read_notebook, write_notebook
 
 _KERNEL = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+_STYLES = "@deathbeds/jupyterlab-fonts"
 
 
-def _name_cells(notebook: NotebookNode) -> None:
-    """Ids that come from the text, so that an unchanged cell makes no difference in git."""
-    seen: Counter[str] = Counter()
-    for cell in notebook.cells:
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]}{cell.source}".encode()).hexdigest()[:10]
-        cell.metadata.pop("execution", None)
+def _drop_computed_slides(notebook: NotebookNode) -> None:
+    """Format 1 stored computed slide breaks with their styles. They would pass for the author's."""
+    if ".featlab-explorer" in str(notebook.metadata.get(_STYLES)):
+        del notebook.metadata[_STYLES]
+        for cell in notebook.cells:
+            if cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "fragment"):
+                del cell.metadata["slideshow"]
 
 
 def refresh(path: Path) -> None:
+    saved = path.read_bytes()
     notebook = read_notebook(path)
-    notebook.nbformat_minor = 5
+    name_cells(notebook)
     notebook.metadata.update(_KERNEL)
     client = NotebookClient(
         notebook,
@@ -44,14 +43,14 @@ def refresh(path: Path) -> None:
         client.execute()
     except (CellExecutionError, DeadKernelError) as error:
         raise ValueError(f"{path} is unchanged, because a cell failed.\n{error}") from None
-    notebook.metadata = from_dict(_KERNEL)
+    # The kernel has noted its Python's version, which would make a difference in git.
+    notebook.metadata.update(from_dict(_KERNEL))
+    drop_widgets(notebook)
+    _drop_computed_slides(notebook)
     for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
-            # With no widget to look for, JupyterLab shows the explorer's still picture.
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
-    _name_cells(notebook)
+        cell.metadata.pop("execution", None)
     if path.resolve().parent.name == "solutions":
         add_grading_metadata(notebook)
-    else:
-        add_slides(notebook)
+    if path.read_bytes() != saved:
+        raise ValueError(f"{path} was saved while it ran, and is left as saved. Refresh it again.")
     write_notebook(notebook, path)

@@ -1,0 +1,58 @@
+"""`featlab progress`."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from benchmarks.marking import NAME, answered, save, with_checks
+from featlab.cli import main
+from featlab.teaching.folder import copy_course
+from featlab.teaching.notebook_files import PARTS, read_notebook, write_notebook
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """A reader's folder of one lesson, with featlab installed elsewhere."""
+    for part in PARTS:
+        (tmp_path / "installed" / part).mkdir(parents=True)
+        shutil.copy(ROOT / part / NAME, tmp_path / "installed" / part)
+    write_notebook(answered(upto=0), tmp_path / "installed/exercises" / NAME)
+    monkeypatch.setattr("featlab.teaching.versions.shipped_course", lambda: tmp_path / "installed")
+    copy_course(tmp_path / "installed", tmp_path / "course")
+    monkeypatch.chdir(tmp_path / "course")
+    return tmp_path / "course"
+
+
+def test_progress_believes_the_code_and_not_the_stored_outputs(course, capsys, monkeypatch):
+    assert main(["progress"]) == 0
+    assert "0/6   not started" in capsys.readouterr().out
+    stale = next(
+        c.outputs for c in read_notebook(course / "solutions" / NAME).cells if c.get("outputs")
+    )
+    notebook = with_checks(
+        answered({5: "letter = 'a'"}, upto=2), lambda c: [c | {"outputs": stale}]
+    )
+    notebook["cells"].pop()
+    save(course / "exercises" / NAME, notebook)
+    (course / "exercises/99_broken.ipynb").write_text("{")
+    before = (course / "exercises" / NAME).read_bytes()
+    assert main(["progress"]) == 0
+    report = capsys.readouterr().out
+    assert "2/6   correct: 1 2; not yet: 5; to do: 3 4 6" in report
+    assert "not a whole notebook" in report
+    assert (course / "exercises" / NAME).read_bytes() == before
+    with monkeypatch.context() as patch:
+        patch.delattr("featlab.teaching.marking.progress.attempt")
+        assert main(["progress", str(course)]) == 0
+    assert capsys.readouterr().out == report
+    save(course / "exercises" / NAME, answered(upto=1))
+    main(["progress"])
+    assert "1 of 6 exercises pass" in capsys.readouterr().out
+
+
+def test_progress_outside_a_course_says_what_to_do(tmp_path, capsys):
+    assert main(["progress", str(tmp_path)]) == 1
+    assert "featlab start" in capsys.readouterr().err
