@@ -37,18 +37,18 @@ def png(array):
     return file.getvalue()
 
 
-def test_a_bad_setting_shows_an_escaped_sentence_and_then_recovers():
+def test_a_bad_setting_shows_a_sentence_and_then_recovers():
     def draw(panels, k):
         if k == 0:
             raise BadSetting("<b>No</b> clusters.")
         panels[0].line([0, 1], [0, k])
 
     explorer = Explorer(draw, k=slider("k", 0, 3, 1))
-    first, sentence = explorer.screen.value, explorer.children[1].children[1]
+    first = explorer.screen.value
     explorer.controls["k"].value = 0
-    assert "&lt;b&gt;No" in sentence.value and explorer.screen.layout.visibility == "hidden"
+    assert explorer.screen.sentence == "<b>No</b> clusters."
     explorer.controls["k"].value = 1
-    assert explorer.screen.value == first and sentence.layout.display == "none"
+    assert explorer.screen.value == first and not explorer.screen.sentence
 
 
 def test_steps_follow_the_length_of_the_run():

@@ -19,7 +19,7 @@ def look(explorer, where):
     """The picture, once it is known to have been drawn with no error and no text cut short."""
     if explorer.problem and not isinstance(explorer.problem, BadSetting):
         raise AssertionError(where) from explorer.problem
-    assert not explorer.cramped, where
+    assert not explorer.screen.cramped, where
     return str(explorer.problem) if explorer.problem else explorer.screen.value
 
 

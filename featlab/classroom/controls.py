@@ -1,10 +1,11 @@
 """ipywidgets controls, sized to sit in rows above a picture."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 _FULL_LABEL = {"description_width": "initial"}
 _MARGIN = "2px 14px 2px 2px"
@@ -53,17 +54,38 @@ def switch(label: str, value: bool = False) -> widgets.Checkbox:
     )
 
 
+def button(label: str, respond: Callable[[], object], **traits: Any) -> widgets.Button:
+    made = widgets.Button(description=label, layout={"width": "max-content"}, **traits)
+    made.on_click(lambda _: respond())
+    return made
+
+
+class State(traitlets.HasTraits):
+    """A control with nothing to show, for a value that the reader sets by pointing at the picture."""
+
+    value = traitlets.Any()
+
+    def __init__(self, value: Any = None) -> None:
+        super().__init__(value=value)
+
+
 class Steps(widgets.HBox, widgets.ValueWidget):
-    """A step slider with a play button, for an algorithm that runs in steps."""
+    """A step slider with play and single-step buttons, for an algorithm that runs in steps."""
 
     def __init__(
         self, label: str = "step", last: int = 10, value: int = 0, interval: int = 400
     ) -> None:
         self.slider = slider(label, 0, last, value)
         self._play = widgets.Play(value, min=0, max=last, interval=interval, show_repeat=False)
-        super().__init__([self._play, self.slider], value=value)
+        back = button("", lambda: self._step(-1), icon="step-backward", tooltip="One step back")
+        on = button("", lambda: self._step(1), icon="step-forward", tooltip="One step on")
+        super().__init__([self._play, back, on, self.slider], value=value)
+        self.layout.flex_flow, self.layout.max_width = "row wrap", "100%"
         widgets.jslink((self._play, "value"), (self.slider, "value"))
         widgets.link((self.slider, "value"), (self, "value"))
+
+    def _step(self, change: int) -> None:
+        self.slider.value += change
 
     def within(self, count: int) -> int:
         """Fit the slider to a run of `count` steps, and give the index of the step to draw.
@@ -75,3 +97,13 @@ class Steps(widgets.HBox, widgets.ValueWidget):
         if at_end:
             self.slider.value = self.slider.max
         return int(self.slider.value)
+
+
+def move(control: Any, value: Any) -> None:
+    """Set a control. A slider goes to the nearest of its steps, and stops at its ends."""
+    if isinstance(control, Steps):
+        control = control.slider
+    if isinstance(control, widgets.IntSlider | widgets.FloatSlider):
+        steps = round((value - control.min) / control.step)
+        value = round(control.min + steps * control.step, 12)
+    control.value = value

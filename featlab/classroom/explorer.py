@@ -1,69 +1,62 @@
 """The wiring between controls and a picture."""
 
-import base64
-import html
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ClassVar, ParamSpec, Self, TypeVar
 
 import ipywidgets as widgets
 import numpy as np
 
-from featlab.classroom.drawing.picture import Layout, Numbers, Picture
+from featlab.classroom.controls import State, button, move
+from featlab.classroom.drawing.axes_picture import AxesPicture
+from featlab.classroom.drawing.picture import PICTURE_TYPE, Layout, Numbers, Picture, Sheet
+from featlab.classroom.screen import Gesture, Screen, Target
+from featlab.validation import Array
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+# New values for some of the controls, by name.
+Changes = Mapping[str, Any] | None
 
 
 class BadSetting(ValueError):
     """Raised by a drawing function to say, in a sentence, why these settings have no picture."""
 
 
-class Explorer(widgets.VBox):
+class Explorer(widgets.HBox):
     """Controls over a picture that follows them.
 
     `draw(panels, **values)` gets fresh panels and each control's value under the control's name,
     and returns the key numbers to show. A ValueError is shown as a sentence in the picture's place.
     """
 
+    _sheet: ClassVar[Callable[[Layout], Sheet]] = Picture
+
     def __init__(
         self,
         draw: Callable[..., Numbers | None],
         /,
         panels: Layout = 3,
-        **controls: widgets.ValueWidget,
+        **controls: widgets.ValueWidget | State,
     ) -> None:
         self.controls = controls
-        self.picture = Picture(panels)
+        self.picture = type(self)._sheet(panels)
         self.problem: ValueError | None = None
-        self.cramped: list[str] = []
+        self.screen = Screen(self.redraw)
         self._draw, self._panels = draw, panels
-        self._lock, self._drawing = threading.RLock(), False
-        # The picture and the sentence share one grid cell, so that nothing moves when they swap.
-        self.screen = widgets.Image(
-            format="url",
-            layout={
-                "grid_area": "1 / 1",
-                "width": "100%",
-                "max_height": "56vh",
-                "object_fit": "contain",
-                "margin": "0",
-            },
+        self._lock, self._busy = threading.RLock(), False
+        self._bar = widgets.Box(
+            [control for control in controls.values() if not isinstance(control, State)],
+            layout={"flex_flow": "row wrap", "align_items": "center"},
         )
-        self._sentence = widgets.HTML(
-            layout={"grid_area": "1 / 1", "align_self": "center", "display": "none"}
-        )
+        # A pad or a thumbnail goes beside the picture: a slide has width to spare, but no height.
+        asides = [control.aside for control in controls.values() if hasattr(control, "aside")]
         super().__init__(
             [
-                widgets.Box(
-                    list(controls.values()),
-                    layout={"flex_flow": "row wrap", "align_items": "center"},
-                ),
-                widgets.GridBox(
-                    [self.screen, self._sentence], layout={"grid_template_columns": "100%"}
-                ),
+                widgets.VBox([self._bar, self.screen]).add_class("featlab-main"),
+                widgets.VBox(asides).add_class("featlab-aside"),
             ],
             layout={"max_width": "1500px"},
         )
@@ -73,34 +66,58 @@ class Explorer(widgets.VBox):
             control.observe(self.redraw, "value")
 
     def redraw(self, _change: object = None) -> None:
+        self.change({})
+
+    def change(self, changes: Changes) -> None:
+        """Give some controls new values, and then draw once."""
         # JupyterLab may call from several threads; and drawing may itself move a control.
         with self._lock:
-            if self._drawing:
+            if self._busy or changes is None:
                 return
-            self._drawing = True
+            self._busy = True
             try:
+                for name, value in changes.items():
+                    move(self.controls[name], value)
                 self._paint()
                 self.problem = None
             except ValueError as error:
-                self.problem = error
+                self.problem, self.screen.sentence = error, str(error)
             finally:
-                self._drawing = False
-            self._tell_problem()
+                self._busy = False
 
     def _paint(self) -> None:
-        picture = Picture(self._panels)
+        picture = type(self)._sheet(self._panels)
         values = {name: control.value for name, control in self.controls.items()}
         picture.numbers = self._draw(picture.panels, **values) or {}
-        canvas = picture.render()
-        self.picture, self.cramped = picture, canvas.cramped
-        # A browser shows a data URL sooner than raw bytes, which it must first store as a blob.
-        self.screen.value = b"data:image/jpeg;base64," + base64.b64encode(canvas.to_jpeg())
+        self.screen.show(picture)
+        self.picture = picture
 
-    def _tell_problem(self) -> None:
-        if self.problem:
-            self._sentence.value = f'<p style="font-size: 1.4em; text-align: center">{html.escape(str(self.problem))}</p>'
-        self._sentence.layout.display = None if self.problem else "none"
-        self.screen.layout.visibility = "hidden" if self.problem else None
+    def on_drag(self, panel: int, respond: Callable[[float, float], Changes], hint: str) -> Self:
+        """While the reader presses on a panel, `respond(x, y)` gives new values for controls."""
+        return self._listen(panel, "drag", hint, lambda path: respond(*path[-1].tolist()))
+
+    def on_hover(self, panel: int, respond: Callable[[float, float], Changes], hint: str) -> Self:
+        """The same, but a mouse need not be pressed."""
+        return self._listen(panel, "hover", hint, lambda path: respond(*path[-1].tolist()))
+
+    def on_click(self, panel: int, respond: Callable[[float, float], Changes], hint: str) -> Self:
+        """The same, once for each click or tap."""
+        return self._listen(panel, "click", hint, lambda path: respond(*path[-1].tolist()))
+
+    def on_paint(self, panel: int, respond: Callable[[Array], Changes], hint: str) -> Self:
+        """`respond(path)` gets each piece of a stroke as rows of (x, y), from where the last ended."""
+        return self._listen(panel, "paint", hint, respond)
+
+    def _listen(
+        self, panel: int, gesture: Gesture, hint: str, respond: Callable[[Array], Changes]
+    ) -> Self:
+        self.screen.listen(Target(panel, gesture, hint, lambda path: self.change(respond(path))))
+        return self
+
+    def add_button(self, label: str, respond: Callable[[], Changes]) -> Self:
+        """A button after the controls. `respond()` gives new values for them."""
+        self._bar.children += (button(label, lambda: self.change(respond())),)
+        return self
 
     def save(self, path: str | Path) -> None:
         """Write the picture, as it is now, to a new image file."""
@@ -110,10 +127,21 @@ class Explorer(widgets.VBox):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         """The live widget, and a still of it for readers who have no kernel."""
-        still = (
-            {"text/plain": str(self.problem)} if self.problem else self.picture._repr_mimebundle_()
-        )
+        picture = self.picture
+        if self.problem:
+            picture = Picture(1, 160)
+            picture.panels[0].paragraph(str(self.problem))
+        still = picture._repr_mimebundle_()
+        still[PICTURE_TYPE]["explorer"] = True
+        if self.problem:
+            still["text/plain"] = still[PICTURE_TYPE]["alt"] = str(self.problem)
         return super()._repr_mimebundle_(**kwargs) | still
+
+
+class AxesExplorer(Explorer):
+    """An explorer whose `draw` gets ordinary matplotlib Axes, and so may use mathtext."""
+
+    _sheet = AxesPicture
 
 
 def remember(function: Callable[_P, _T]) -> Callable[_P, _T]:

@@ -10,17 +10,6 @@ from featlab.classroom.drawing_pad import DrawingPad
 from featlab.classroom.image_choice import ImageChoice, OwnImage
 from featlab.validation import Array
 
-# An open pad takes a strip on the explorer's right: a slide has width to spare, but no height.
-_STYLE = """<style>
-canvas.featlab-pad { width: 220px; height: 220px; background: white; cursor: crosshair;
-    outline: 1px solid #666; margin: 2px; }
-.featlab-explorer:has(.featlab-pad) { position: relative; padding-right: 232px; min-height: 226px; }
-.featlab-explorer :has(.featlab-pad) { position: static; contain: none; }
-.featlab-explorer .featlab-pad { position: absolute; top: 0; right: 0; }
-.featlab-explorer:has(.featlab-drawing ~ .featlab-drawing) { min-height: 452px; }
-.featlab-drawing ~ .featlab-drawing .featlab-pad { top: 226px; }
-</style>"""
-
 
 class ShapeChoice(ImageChoice):
     """Its value is a read-only mask. The Draw button opens and closes a pad.
@@ -54,16 +43,14 @@ class ShapeChoice(ImageChoice):
             description="Draw", icon="pencil", tooltip="Draw a shape", layout={"width": "80px"}
         )
         self.draw.on_click(self._toggle_pad)
-        style = widgets.HTML(_STYLE, layout={"display": "none"})
-        self._row = (self.menu, self.upload, self.draw, self.note, style)
-        self.children: tuple[widgets.Widget, ...] = self._row
+        self.children = (self.menu, self.upload, self.draw, self.note)
+        self.aside = widgets.VBox()
 
     @cached_property
     def pad(self) -> DrawingPad:
         return DrawingPad(self.offer)
 
     def _toggle_pad(self, _button: object) -> None:
-        opening = self.children == self._row
-        self.children = (*self._row, self.pad) if opening else self._row
+        opening = not self.aside.children
+        self.aside.children = [self.pad] if opening else []
         self.draw.description, self.draw.icon = ("Done", "check") if opening else ("Draw", "pencil")
-        (self.add_class if opening else self.remove_class)("featlab-drawing")

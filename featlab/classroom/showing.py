@@ -9,7 +9,8 @@ from typing import Any
 from IPython.display import Markdown
 from numpy.typing import ArrayLike
 
-from featlab.classroom.drawing.picture import WIDTH, Picture, tallest_row
+from featlab.classroom.drawing.layout import WIDTH
+from featlab.classroom.drawing.picture import Picture, tallest_row
 from featlab.validation import as_numbers
 
 

@@ -84,6 +84,7 @@ class Canvas:
         backing: str | None = None,
     ) -> None:
         """One line, shrunk if need be to fit `room`. `anchor` is the point of it put at (x, y)."""
+        size = max(size, SMALLEST_TYPE)
         while size > SMALLEST_TYPE and width(text, size, bold) > room:
             size -= 1
         coverage = lettering(text, size, bold)

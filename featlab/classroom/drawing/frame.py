@@ -67,6 +67,7 @@ class Frame:
     xticks: Ticks | None = None
     yticks: Ticks | None = None
     equal: bool = False
+    cropped: bool = False
     boxed: bool = True
     legend: dict[str, LineStyle] = field(default_factory=dict)
     color_bar: tuple[str, Limits] | None = None

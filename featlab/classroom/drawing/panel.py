@@ -18,6 +18,7 @@ from featlab.classroom.drawing.colors import BLUE, INK, ORANGE, PALE, RED, WHITE
 from featlab.classroom.drawing.frame import Frame, Limits, Ticks, number, round_limits
 from featlab.classroom.drawing.lettering import wrap
 from featlab.classroom.drawing.raster import Extent, Raster, natural_limits, pixel_extent, to_bytes
+from featlab.validation import Array
 
 Mark = Callable[[Canvas, Bbox, Affine2D], None]
 
@@ -43,8 +44,12 @@ class Panel:
         yticks: Ticks | None = None,
         equal: bool = False,
         boxed: bool = True,
+        cropped: bool = False,
     ) -> None:
-        """Title and axis labels. Limits follow the marks unless given; ticks are {value: label}."""
+        """Title and axis labels. Limits follow the marks unless given; ticks are {value: label}.
+
+        `cropped` says that marks are meant to run off the panel, so that the tests allow it.
+        """
         old = self._frame
         self._frame = replace(
             old,
@@ -57,6 +62,7 @@ class Panel:
             yticks=yticks,
             equal=equal or old.equal,
             boxed=boxed,
+            cropped=cropped,
         )
 
     def image(
@@ -318,14 +324,30 @@ class Panel:
         if limits := given or (self._image_limits and self._image_limits[axis]):
             low, high = map(float, limits)
             return low, high if high != low else low + 1
-        values = np.concatenate([[], *(np.ravel(points[axis]) for points in self._points)])
-        return round_limits(*natural_limits(values))
+        return round_limits(*natural_limits(self._values(axis)))
 
-    def render(self, canvas: Canvas, cell: Bbox) -> None:
+    def _values(self, axis: int) -> Array:
+        values = np.concatenate([[], *(np.ravel(points[axis]) for points in self._points)])
+        return values[np.isfinite(values)]
+
+    def caption(self) -> tuple[str, str, str]:
+        return self._frame.title, self._frame.x, self._frame.y
+
+    def is_clipped(self) -> bool:
+        """Whether data lies outside the axes, by more than a fiftieth of them, without leave."""
+        for axis, given in enumerate((self._frame.xlim, self._frame.ylim)):
+            low, high = sorted(self._limits(axis, given))
+            if np.any(np.abs(self._values(axis) - (low + high) / 2) > 0.52 * (high - low)):
+                return not self._frame.cropped
+        return False
+
+    def render(self, canvas: Canvas, cell: Bbox) -> tuple[Bbox, Affine2D] | None:
+        """Returns the box that the marks fill, and the map from data to pixels."""
         if not (self._marks or self._frame.title):
-            return
+            return None
         xlim, ylim = self._limits(0, self._frame.xlim), self._limits(1, self._frame.ylim)
         box, to_pixels = self._frame.draw(canvas, cell, xlim, ylim)
         for mark in self._marks:
             mark(canvas, box, to_pixels)
         self._frame.outline(canvas, box)
+        return box, to_pixels

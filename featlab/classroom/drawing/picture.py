@@ -1,24 +1,26 @@
 """A whole picture: rows of panels over a strip of key numbers."""
 
 import io
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, Transform
 
 from featlab.classroom.drawing.canvas import Canvas
 from featlab.classroom.drawing.colors import GREY, PALE
 from featlab.classroom.drawing.frame import number
+from featlab.classroom.drawing.layout import WIDTH, Rows, arrange
 from featlab.classroom.drawing.panel import Panel
 
-Layout = int | Sequence[Sequence[float]]
+Layout = int | Rows
 Numbers = Mapping[str, float | str]
+# The box that a panel's marks fill, and the map from its data to the sheet's pixels.
+Placement = tuple[Bbox, Transform]
 
-WIDTH = 1200
-_STRIP = 60
+# JupyterLab shows this type with featlab's extension, and otherwise falls back on the others.
+PICTURE_TYPE = "application/vnd.featlab.picture+json"
 _STORED_BYTES = 100_000
 
 
@@ -26,14 +28,25 @@ def tallest_row(rows: int) -> int:
     return 360 if rows == 1 else 280
 
 
-class Picture:
+class Sheet(ABC):
     """`panels` is a count, for one row, or the relative widths in each row: [[2, 1], [1, 1, 1]]."""
 
     def __init__(self, panels: Layout = 3, row_height: int | None = None) -> None:
         self._rows = [[1.0] * panels] if isinstance(panels, int) else panels
         self._row_height = row_height or tallest_row(len(self._rows))
-        self.panels = [Panel() for row in self._rows for _ in row]
+        self.panels = self._make_panels(sum(map(len, self._rows)))
         self.numbers: Numbers = {}
+        self.placements: Sequence[Placement | None] = []
+
+    @abstractmethod
+    def _make_panels(self, count: int) -> list[Any]: ...
+
+    @abstractmethod
+    def _draw_panels(self, canvas: Canvas, cells: list[Bbox]) -> Sequence[Placement | None]: ...
+
+    @abstractmethod
+    def _captions(self) -> list[tuple[str, str, str]]:
+        """Each panel's title, x label and y label."""
 
     def written_numbers(self) -> dict[str, str]:
         return {
@@ -41,27 +54,29 @@ class Picture:
             for name, value in self.numbers.items()
         }
 
-    def render(self) -> Canvas:
-        row_height = self._row_height
-        canvas = Canvas(WIDTH, row_height * len(self._rows) + _STRIP * bool(self.numbers))
-        panels = iter(self.panels)
-        for index, row in enumerate(self._rows):
-            edges = (np.cumsum([0, *row]) * WIDTH / sum(row)).round()
-            top = canvas.height - index * row_height
-            for left, right in pairwise(edges):
-                next(panels).render(canvas, Bbox([[left, top - row_height], [right, top]]))
-        self._write_numbers(canvas)
-        return canvas
+    def _listed_numbers(self) -> str:
+        return "; ".join(f"{name}: {value}" for name, value in self.written_numbers().items())
 
-    def _write_numbers(self, canvas: Canvas) -> None:
-        if not self.numbers:
-            return
-        canvas.rule([(8, _STRIP - 2), (WIDTH - 8, _STRIP - 2)], PALE)
-        room = WIDTH / len(self.numbers)
-        for index, (name, value) in enumerate(self.written_numbers().items()):
-            centre = (index + 0.5) * room
-            canvas.write(name, centre, 43, 16, color=GREY, room=room - 10)
-            canvas.write(value, centre, 18, 21, bold=True, room=room - 10)
+    def description(self) -> str:
+        """Alternative text, from the titles, the axis labels and the key numbers."""
+        panels = [
+            ": ".join(filter(None, [title, " against ".join(filter(None, [y, x]))]))
+            for title, x, y in self._captions()
+        ]
+        return ". ".join(filter(None, [*panels, self._listed_numbers()])) or "A picture"
+
+    def render(self, width: int = WIDTH) -> Canvas:
+        height, cells, number_cells = arrange(
+            self._rows, self._row_height, len(self.numbers), width
+        )
+        canvas = Canvas(width, height)
+        self.placements = self._draw_panels(canvas, cells)
+        for cell, (name, value) in zip(number_cells, self.written_numbers().items(), strict=True):
+            centre, room = (cell.x0 + cell.x1) / 2, cell.width - 10
+            canvas.rule([(cell.x0, cell.y1 - 2), (cell.x1, cell.y1 - 2)], PALE)
+            canvas.write(name, centre, cell.y0 + 43, 16, color=GREY, room=room)
+            canvas.write(value, centre, cell.y0 + 18, 21, bold=True, room=room)
+        return canvas
 
     def save(self, path: str | Path) -> None:
         """Write the picture to a new image file, in the format that its suffix names."""
@@ -77,5 +92,30 @@ class Picture:
         if png.tell() > _STORED_BYTES:
             # A lesson stores a dozen pictures, and must stay small.
             image.quantize(256, kmeans=2).save(png := io.BytesIO(), "PNG")
-        numbers = "; ".join(f"{name}: {value}" for name, value in self.written_numbers().items())
-        return {"image/png": png.getvalue(), "text/plain": numbers or "A picture"}
+        height, cells, numbers = arrange(self._rows, self._row_height, len(self.numbers), WIDTH)
+        tiles = [[c.x0, height - c.y1, c.width, c.height] for c in cells + numbers]
+        return {
+            "image/png": png.getvalue(),
+            "text/plain": self._listed_numbers() or "A picture",
+            PICTURE_TYPE: {
+                "explorer": False,
+                "alt": self.description(),
+                "size": [WIDTH, height],
+                "tiles": [list(map(int, tile)) for tile in tiles],
+            },
+        }
+
+
+class Picture(Sheet):
+    """A picture whose panels are `Panel`s, which draw quickly enough for any slider."""
+
+    panels: list[Panel]
+
+    def _make_panels(self, count: int) -> list[Panel]:
+        return [Panel() for _ in range(count)]
+
+    def _draw_panels(self, canvas: Canvas, cells: list[Bbox]) -> list[Placement | None]:
+        return [panel.render(canvas, cell) for panel, cell in zip(self.panels, cells, strict=True)]
+
+    def _captions(self) -> list[tuple[str, str, str]]:
+        return [panel.caption() for panel in self.panels]
