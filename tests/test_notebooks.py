@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from featlab.classroom import catalogue
+from featlab.classroom.drawing.picture import PICTURE_TYPE
 from featlab.teaching.exercises import checked_exercise, is_worked_in, without_answers
 from featlab.teaching.notebook_files import fingerprint, read_notebook
 from featlab.teaching.versions import originals
@@ -29,7 +30,7 @@ def test_lesson_is_small_and_shows_every_explorer_without_a_kernel(name):
         if cell.cell_type == "code" and (
             call := re.search(r"^explore\.(\w+)\(", cell.source, re.M)
         ):
-            assert set(cell.outputs[-1].data) == {"image/png", "text/plain"}
+            assert set(cell.outputs[-1].data) - {PICTURE_TYPE} == {"image/png", "text/plain"}
             shown.add(f"lesson{name[:2]}.{call[1]}")
     assert shown == {e for e in catalogue.explorers() if e.startswith(f"lesson{name[:2]}.")}
     assert not [o for o in outputs(notebook) if o.get("name") == "stderr"]
