@@ -111,6 +111,15 @@ def as_image(image: ArrayLike) -> Array:
     return as_region(image, None)[0]
 
 
+def as_picture(image: ArrayLike) -> Array:
+    """A finite image that is grey or RGB, with or without alpha as its last channel."""
+    array = as_numbers(image)
+    if array.ndim != 3 or array.shape[2] > 4:
+        _require_plane(array, "image")
+    require_finite(array)
+    return _as_levels(array)
+
+
 def as_pixels(image: ArrayLike, mask: ArrayLike | None = None) -> Array:
     """The finite values inside the mask, as one row.
 
@@ -158,7 +167,7 @@ def as_real(
         ("below", operator.lt, below),
         ("at most", operator.le, at_most),
     ]
-    given = [bound for bound in bounds if bound[2] is not None]
+    given = [(words, holds, limit) for words, holds, limit in bounds if limit is not None]
     if not all(holds(value, limit) for _, holds, limit in given):
         allowed = " and ".join(
             "finite" if limit == math.inf else f"{words} {limit:g}" for words, _, limit in given

@@ -3,6 +3,7 @@ from .colour import to_grey as to_grey
 from .directions import NEIGHBOURS as NEIGHBOURS
 from .directions import to_rowcol as to_rowcol
 from .directions import to_xy as to_xy
+from .finding import find_object as find_object
 from .folders import image_files as image_files
 from .levels import quantize as quantize
 from .reading import read_image as read_image

@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 import numpy as np
 
-from featlab.images.colour import has_alpha, luma, over_white
+from featlab.images.colour import luma, over_white
+from featlab.images.finding import find_object
 from featlab.images.formats.decoded import Refusal
 from featlab.images.formats.signatures import decode
-from featlab.images.silhouettes import find_object
 from featlab.validation import Array, BoolArray
 
 Source = str | os.PathLike[str] | BinaryIO
@@ -97,14 +97,12 @@ def read_mask(path: Source) -> BoolArray:
     >>> read_mask(io.BytesIO(b"P2 5 1 255  255 255 0 0 255"))
     array([[False, False,  True,  True, False]])
     """
-    layers = _read(
-        path, lambda s: np.dstack([_grey(s), s[..., -1]] if has_alpha(s) else [_grey(s)])
-    )
+    layers = _read(path, np.asarray)
     if not np.isfinite(layers).all():
         raise ValueError(
             f"{_name(path)} holds NaN or infinite values, so it is not a mask. Use read_image."
         )
-    mask = find_object(*np.moveaxis(layers, -1, 0))
+    mask = find_object(layers)
     if not mask.any():
         raise ValueError(
             f"{_name(path)} is one flat tone, so it shows no object. Choose another file."
