@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import featlab as fl
+from featlab.images.levels import robust_limits
 from featlab.texture import glcm, glcm_features, glcm_maps
 
 
@@ -32,7 +33,7 @@ def test_each_pixel_has_the_features_of_its_own_window(shape, window, angle, dis
     assume((np.abs(fl.texture.offset(**step)) < np.minimum(shape, window)).all())
     image = np.random.default_rng(levels).normal(size=shape)
     maps = np.array(glcm_maps(image, window=window, levels=levels, base=2, **step))
-    grey = fl.quantize(image, levels)
+    grey = fl.quantize(image, levels, limits=robust_limits(image))
     for row, col in np.ndindex(shape):
         expected = glcm_features(glcm(own_window(grey, row, col, window), **step), base=2)
         assert_allclose(maps[:, row, col], expected, atol=1e-9)
@@ -41,7 +42,10 @@ def test_each_pixel_has_the_features_of_its_own_window(shape, window, angle, dis
 @pytest.mark.parametrize("angle", fl.texture.ANGLES)
 def test_every_row_of_a_large_image_is_right(angle):
     image = fl.sample("camera")[:200]
-    maps, grey = np.array(glcm_maps(image, angle=angle)), fl.quantize(image, 32)
+    maps, grey = (
+        np.array(glcm_maps(image, angle=angle)),
+        fl.quantize(image, 32, limits=robust_limits(image)),
+    )
     for row, col in enumerate(np.linspace(0, 511, 200).astype(int)):
         expected = glcm_features(glcm(own_window(grey, row, col, 15), angle=angle))
         assert_allclose(maps[:, row, col], expected, atol=1e-9)
@@ -100,6 +104,7 @@ def test_a_map_separates_the_mosaic_and_no_grey_level_does():
 def test_levels_at_the_top_of_a_byte_do_not_wrap_round(levels):
     image = np.random.default_rng(0).integers(0, 256, (9, 9), np.uint8)
     image[0, :2] = 255
-    counts = fl.texture.glcm(image, levels=levels, mask=np.ones((9, 9)))
+    limits = levels and robust_limits(image)
+    counts = fl.texture.glcm(image, levels=levels, limits=limits, mask=np.ones((9, 9)))
     found = np.array(fl.texture.glcm_maps(image, window=9, levels=levels))[:, 4, 4]
     np.testing.assert_allclose(found, fl.texture.glcm_features(counts))

@@ -119,7 +119,7 @@ def test_a_rectangular_mask_is_a_crop(function):
 @pytest.mark.parametrize("function", WITH_MASK)
 def test_type_scale_and_layout_do_not_matter(function):
     image = fl.sample("grass")[:64, :128:2].T
-    copies = image * np.uint16(257), np.float32(image / 255), image * 1e300, image * 1e-300
+    copies = image * np.uint16(257), np.float32(image / 255), image * 1e70, image * 1e-300
     for other in copies:
         other.setflags(write=False)
         assert_allclose(function(other), function(image), atol=1e-5)

@@ -3,7 +3,6 @@ from .cooccurrence import difference_histogram as difference_histogram
 from .cooccurrence import glcm as glcm
 from .cooccurrence import glcm_directions as glcm_directions
 from .cooccurrence import marginals as marginals
-from .cooccurrence import normalize as normalize
 from .cooccurrence import offset as offset
 from .haralick import GLCMFeatures as GLCMFeatures
 from .haralick import glcm_features as glcm_features

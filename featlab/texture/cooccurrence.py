@@ -5,8 +5,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.images.directions import NEIGHBOURS
-from featlab.images.levels import quantize
-from featlab.validation import Array, FloatArray, IntArray, as_count, as_numbers, as_region
+from featlab.images.levels import Limits, quantize
+from featlab.validation import (
+    Array,
+    BoolArray,
+    FloatArray,
+    IntArray,
+    as_count,
+    as_numbers,
+    as_region,
+)
 
 ANGLES = (0, 45, 90, 135)
 MAX_LEVELS = 4096
@@ -31,11 +39,12 @@ def offset(angle: int, distance: int = 1) -> tuple[int, int]:
 
 
 def number_levels(
-    image: ArrayLike, levels: int | None, mask: ArrayLike | None = None
+    grey: Array, inside: BoolArray | None, levels: int | None, limits: Limits | None
 ) -> tuple[Array, int]:
     """The image as levels 0 to L - 1, and L. Pixels outside the mask get the spare level L."""
-    grey, inside = as_region(image, mask)
     if levels is None:
+        if limits is not None:
+            raise ValueError("limits is the range to cut into bins. Pass levels too, such as 32.")
         values = grey if inside is None else grey[inside]
         size = int(values.max()) + 1
         if grey.dtype.kind == "f" or size > 256 or values.min() < 0:
@@ -45,7 +54,7 @@ def number_levels(
             )
     else:
         size = as_count(levels, "levels", 1, MAX_LEVELS)
-        grey = quantize(grey, size, inside)
+        grey = quantize(grey, size, inside, limits=limits)
     if inside is None:
         return np.ascontiguousarray(grey, np.min_scalar_type(size - 1)), size
     numbered = grey.astype(np.min_scalar_type(size), order="C")
@@ -94,6 +103,7 @@ def glcm(
     angle: int = 0,
     distance: int = 1,
     levels: int | None = None,
+    limits: Limits | None = None,
     mask: ArrayLike | None = None,
     symmetric: bool = False,
 ) -> IntArray:
@@ -103,7 +113,8 @@ def glcm(
     pixels must be inside the mask. `symmetric` also counts each pair backwards.
 
     Without `levels`, integers from 0 to 255 are counted as stored, and the matrix runs from 0 to
-    the highest of them. With it, the range of the masked values is cut into that many equal bins.
+    the highest of them. With it, `limits` or else the range of the masked values is cut into that
+    many equal bins.
 
     >>> image = [[1, 1, 2, 2], [1, 1, 2, 2], [3, 3, 1, 1], [3, 3, 1, 1]]
     >>> glcm(image, angle=45)[1:, 1:]
@@ -111,7 +122,8 @@ def glcm(
            [0, 1, 0],
            [2, 1, 1]])
     """
-    counts = count_directions(*number_levels(image, levels, mask), (angle,), distance, symmetric)
+    grey, size = number_levels(*as_region(image, mask), levels, limits)
+    counts = count_directions(grey, size, (angle,), distance, symmetric)
     return _require_pairs(counts, (angle,), distance)[0]
 
 
@@ -120,6 +132,7 @@ def glcm_directions(
     *,
     distance: int = 1,
     levels: int | None = None,
+    limits: Limits | None = None,
     mask: ArrayLike | None = None,
     symmetric: bool = False,
 ) -> IntArray:
@@ -128,7 +141,8 @@ def glcm_directions(
     >>> glcm_directions([[0, 1], [0, 1]])[:, 0, 1]
     array([2, 1, 0, 0])
     """
-    counts = count_directions(*number_levels(image, levels, mask), ANGLES, distance, symmetric)
+    grey, size = number_levels(*as_region(image, mask), levels, limits)
+    counts = count_directions(grey, size, ANGLES, distance, symmetric)
     return _require_pairs(counts, ANGLES, distance)
 
 

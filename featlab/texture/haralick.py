@@ -1,12 +1,12 @@
 """The chapter's ten features of a co-occurrence matrix (lesson 07)."""
 
 import math
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.images.levels import Limits, robust_limits
 from featlab.texture.cooccurrence import (
     ANGLES,
     as_counts,
@@ -14,7 +14,7 @@ from featlab.texture.cooccurrence import (
     group_sums,
     number_levels,
 )
-from featlab.validation import Array, FloatArray, as_base
+from featlab.validation import Array, FloatArray, as_base, as_region
 
 
 class GLCMFeatures(NamedTuple):
@@ -35,32 +35,50 @@ class GLCMFeatures(NamedTuple):
     difference_mean: Any  # Σ s H_d
 
 
-Average = Callable[[FloatArray], FloatArray]
-Tally = Callable[[FloatArray], tuple[FloatArray, FloatArray]]
+def glcm_features(counts: ArrayLike, *, base: float = 10) -> GLCMFeatures:
+    """The ten features of a co-occurrence matrix, or of each in a stack (lesson 07).
 
+    Row q stands for level q, from 0. Counts or shares will do. `base` is that of the logarithm
+    in the entropies.
 
-def ten_features(q: FloatArray, r: FloatArray, average: Average, tally: Tally) -> GLCMFeatures:
-    """`average(f)` is Σ f H; `tally(f)` is the entropy and ASM of the histogram of f.
-
-    Whoever supplies those two decides what H is: one matrix, or that of every window at once.
+    >>> found = glcm_features([[2, 2, 0], [0, 1, 0], [2, 1, 1]])
+    >>> round(found.entropy, 4), round(found.contrast, 4)
+    (0.7536, 1.2222)
     """
+    q, r, H = _occupied_cells(as_counts(counts))
     s = np.abs(q - r)
-    mean_q, mean_r = average(q), average(r)
-    sigma_q, sigma_r = _deviation(average(q**2), mean_q), _deviation(average(r**2), mean_r)
-    entropy, asm = tally(q * (r.max() + 1) + r)  # a different number for each cell (q, r)
-    difference_entropy, difference_asm = tally(s)
-    return GLCMFeatures(
-        entropy=entropy,
-        asm=asm,
-        contrast=average(s**2),
-        idm=average(1 / (1 + s**2)),
-        correlation=_correlation(average(q * r) - mean_q * mean_r, sigma_q * sigma_r),
+    H_d = group_sums(H, s.astype(int))
+    mean_q, mean_r = H @ q, H @ r
+    sigma_q, sigma_r = _deviation(H @ q**2, mean_q), _deviation(H @ r**2, mean_r)
+    found = GLCMFeatures(
+        entropy=_entropy(H, base),
+        asm=np.vecdot(H, H),
+        contrast=H @ s**2,
+        idm=H @ (1 / (1 + s**2)),
+        correlation=_correlation(H @ (q * r) - mean_q * mean_r, sigma_q * sigma_r),
         mean=mean_q,
         deviation=sigma_q,
-        difference_entropy=difference_entropy,
-        difference_asm=difference_asm,
-        difference_mean=average(s),
+        difference_entropy=_entropy(H_d, base),
+        difference_asm=np.vecdot(H_d, H_d),
+        difference_mean=H @ s,
     )
+    return found if H.ndim == 2 else GLCMFeatures(*map(float, found))
+
+
+def _occupied_cells(counts: Array) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """The row q, column r and share H of each cell that holds pairs. The rest add to no sum."""
+    size = counts.shape[-1]
+    cells = np.flatnonzero(counts.reshape(-1, size * size).max(axis=0) > 0)
+    H = counts.reshape(*counts.shape[:-2], -1).take(cells, axis=-1).astype(np.float64)
+    H /= H.sum(axis=-1, keepdims=True)
+    q = np.floor(cells / size)
+    return q, cells - q * size, H
+
+
+def _entropy(p: FloatArray, base: float) -> FloatArray:
+    # The floor changes no term but 0 log 0, which it makes 0.
+    floored = np.maximum(p, 1e-300)
+    return np.abs(np.vecdot(p, np.log(floored, out=floored))) / math.log(as_base(base))
 
 
 def _deviation(mean_square: FloatArray, mean: FloatArray) -> FloatArray:
@@ -74,62 +92,33 @@ def _correlation(covariance: FloatArray, sigmas: FloatArray) -> FloatArray:
     return np.divide(covariance, sigmas, out=np.ones_like(sigmas), where=sigmas > 0).clip(-1, 1)
 
 
-def _entropy_and_asm(counts: FloatArray) -> tuple[float, float]:
-    p = counts / counts.sum()
-    # The floor changes no term but 0 log 0, which it makes 0.
-    log_p = np.maximum(p, 1e-300)
-    return abs(np.vecdot(p, np.log(log_p, out=log_p))), np.vecdot(p, p)
-
-
-def glcm_features(counts: ArrayLike, *, base: float = 10) -> GLCMFeatures:
-    """The ten features of a co-occurrence matrix, or of each in a stack (lesson 07).
-
-    Row q stands for level q, from 0. Counts or shares will do. `base` is that of the logarithm
-    in the entropies. See `GLCMFeatures` for the formulas.
-
-    >>> found = glcm_features([[2, 2, 0], [0, 1, 0], [2, 1, 1]])
-    >>> round(found.entropy, 4), round(found.contrast, 4)
-    (0.7536, 1.2222)
-    """
-    array, log_base = as_counts(counts), math.log(as_base(base))
-    size = array.shape[-1]
-    cells = array.reshape(-1, size * size)
-    occupied = np.flatnonzero(cells.max(axis=0) > 0)
-    pairs = np.empty((len(cells), occupied.size))
-    for row, matrix in zip(pairs, cells, strict=True):
-        row[:] = matrix.take(occupied)
-    total = pairs.sum(axis=1)
-
-    def tally(values: FloatArray) -> tuple[FloatArray, FloatArray]:
-        all_differ = (values[1:] > values[:-1]).all()
-        sums = pairs if all_differ else group_sums(pairs, values.astype(np.int64))
-        entropy, asm = np.transpose([_entropy_and_asm(row) for row in sums])
-        return entropy / log_base, asm
-
-    q = np.floor(occupied / size)
-    r = occupied - q * size
-    found = ten_features(q, r, lambda values: pairs @ values / total, tally)
-    return found if array.ndim == 3 else GLCMFeatures(*(feature.item() for feature in found))
-
-
-def features_by_direction(grey: Array, size: int, distance: int) -> FloatArray:
-    """Ten rows, and a column for each direction with pairs; with none, those of a flat patch."""
+def mean_features(grey: Array, size: int, distance: int) -> FloatArray:
+    """The ten, averaged over the directions with pairs; with none, those of a flat patch."""
     counts = count_directions(grey, size, ANGLES, distance, symmetric=True)
     counts = counts[counts.any(axis=(1, 2))]
-    return np.array(glcm_features(counts if len(counts) else [[[1]]]))
+    return np.array(glcm_features(counts if len(counts) else [[[1]]])).mean(axis=1)
 
 
 def region_features(
-    image: ArrayLike, mask: ArrayLike | None = None, *, distance: int = 1, levels: int | None = 32
+    image: ArrayLike,
+    mask: ArrayLike | None = None,
+    *,
+    distance: int = 1,
+    levels: int | None = 32,
+    limits: Limits | None = None,
 ) -> GLCMFeatures:
     """The ten features of a region, averaged over the directions in which it has pairs.
 
     The matrices are symmetric, so a quarter turn or a mirror changes nothing. The region's own
-    range is cut into `levels` bins, so neither do its brightness and numeric type. A region with
-    no pairs, such as one pixel, counts as flat: ASMs, IDM and correlation 1, and the rest 0.
+    `robust_limits` are cut into `levels` bins, so neither do its brightness, its numeric type or a
+    few faulty pixels. Give `limits` for the same bins across a study. A region with no pairs, such
+    as one pixel, counts as flat: ASMs, IDM and correlation 1, and the rest 0.
 
     >>> region_features([[0, 9, 0, 9]], levels=2).contrast
     1.0
     """
-    found = features_by_direction(*number_levels(image, levels, mask), distance)
-    return GLCMFeatures(*found.mean(axis=1).tolist())
+    grey, inside = as_region(image, mask)
+    if limits is None and levels is not None:
+        limits = robust_limits(grey, inside)
+    numbered, size = number_levels(grey, inside, levels, limits)
+    return GLCMFeatures(*mean_features(numbered, size, distance).tolist())

@@ -6,93 +6,70 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.images.levels import Limits, robust_limits
 from featlab.texture.cooccurrence import number_levels, offset
-from featlab.texture.haralick import GLCMFeatures, ten_features
-from featlab.validation import Array, FloatArray, IntArray, as_base, as_count, as_numbers
+from featlab.texture.haralick import GLCMFeatures
+from featlab.validation import Array, FloatArray, as_base, as_count, as_image
 
 MAX_WINDOW = 501
 MAX_MAP_PIXELS = 50_000_000
 
-# c log c is summed in whole units of this size, so that no rounding builds up along a row.
+# Fractions are summed in whole units of this size, so that no rounding builds up along a row.
 _UNIT = 2.0**-40
-_STRIP_PIXELS = 2**15
 
 
-@numba.njit(cache=True)
-def _slide_mean(
-    values: FloatArray, height: int, width: int, columns: FloatArray, means: FloatArray
+@numba.njit(cache=True, error_model="numpy")
+def _slide(
+    pixels: Array, partners: Array, size: int, height: int, width: int, maps: FloatArray
 ) -> None:
-    """The mean of every block. `columns` holds the sums of the last `height` rows."""
-    rows, cols = values.shape
-    share = height * width
-    for row in range(rows):
-        for col in range(cols):
-            columns[col] += values[row, col]
-        top = row + 1 - height
-        if top >= 0:
-            total = 0.0
-            for col in range(width):
-                total += columns[col]
-            means[top, 0] = total
-            for left in range(cols - width):
-                total += columns[left + width] - columns[left]
-                means[top, left + 1] = total
-            for left in range(cols - width + 1):
-                means[top, left] /= share
-            for col in range(cols):
-                columns[col] -= values[top, col]
+    """The features of each height × width block of pairs, with natural logarithms.
 
-
-@numba.njit(cache=True)
-def _slide_tally(
-    codes: Array, height: int, width: int, counts: Array, gain: IntArray, sums: IntArray
-) -> None:
-    """Σ c log c and Σ c² over the counts c of every block, as columns leave it and enter."""
-    rows, cols = codes.shape
+    The block moves a column at a time, so each sum only loses one column's pairs and gains one's.
+    With counts c of n pairs, the entropy is (n ln n - Σ c ln c) / n, and the ASM is Σ c² / n².
+    """
+    (rows, cols), n = pixels.shape, height * width
+    c_ln_c = np.array([round(c * math.log(max(c, 1)) / _UNIT) for c in range(n + 1)])
+    closeness = np.array([round(1 / (1 + s * s) / _UNIT) for s in range(size)])
+    cells, differences = np.zeros((size, size), np.uint32), np.zeros(size, np.uint32)
     for top in range(rows - height + 1):
-        band = codes[top : top + height]
-        logs = squares = 0
+        logs = squares = logs_d = squares_d = sum_q = sum_r = qq = rr = qr = sum_s = idm = 0
         # The block slides right off the far side, which empties the counts for the next row.
-        for col in range(cols + width):
-            if col >= width:
-                for row in range(height):
-                    code = band[row, col - width]
-                    counts[code] -= 1
-                    c = counts[code]
-                    logs -= gain[c]
-                    squares -= 2 * c + 1
-            if col < cols:
-                for row in range(height):
-                    code = band[row, col]
-                    c = counts[code]
-                    counts[code] += 1
-                    logs += gain[c]
-                    squares += 2 * c + 1
-                if col >= width - 1:
-                    sums[0, top, col + 1 - width] = logs
-                    sums[1, top, col + 1 - width] = squares
-
-
-def _block_features(q: Array, r: Array, height: int, width: int, log_base: float) -> GLCMFeatures:
-    """The features of each height × width block of the pairs (q[row, col], r[row, col])."""
-    shape = q.shape[0] - height + 1, q.shape[1] - width + 1
-    pairs = height * width
-    c = np.arange(pairs + 1)
-    c_log_c = np.rint(c * np.log(np.maximum(c, 1)) / _UNIT).astype(np.int64)
-
-    def average(values: FloatArray) -> FloatArray:
-        means = np.empty(shape)
-        _slide_mean(values, height, width, np.zeros(q.shape[1]), means)
-        return means
-
-    def tally(values: FloatArray) -> tuple[FloatArray, FloatArray]:
-        codes, sums = values.astype(np.uint32), np.empty((2, *shape), np.int64)
-        counts = np.zeros(codes.max() + 1, np.uint32)
-        _slide_tally(codes, height, width, counts, np.diff(c_log_c), sums)
-        # With n pairs, -Σ (c/n) log(c/n) = (n log n - Σ c log c) / n.
-        return (c_log_c[-1] - sums[0]) * (_UNIT / pairs / log_base), sums[1] / pairs**2
-
-    return ten_features(q.astype(np.float64), r.astype(np.float64), average, tally)
+        for front in range(cols + width):
+            for col, change in ((front - width, -1), (front, 1)):
+                if not 0 <= col < cols:
+                    continue
+                for row in range(top, top + height):
+                    q = np.int64(pixels[np.uint64(row), col])
+                    r = np.int64(partners[np.uint64(row), col])
+                    s = max(q, r) - min(q, r)
+                    c, d = cells[q, r], differences[s]
+                    new_c, new_d = np.uint32(c + change), np.uint32(d + change)
+                    cells[q, r], differences[s] = new_c, new_d
+                    logs += c_ln_c[new_c] - c_ln_c[c]
+                    logs_d += c_ln_c[new_d] - c_ln_c[d]
+                    squares += change * np.int64(c + new_c)
+                    squares_d += change * np.int64(d + new_d)
+                    sum_q, sum_r, sum_s = sum_q + change * q, sum_r + change * r, sum_s + change * s
+                    qq, rr, qr = qq + change * q * q, rr + change * r * r, qr + change * q * r
+                    idm += change * closeness[s]
+            if width - 1 <= front < cols:
+                spread_q, spread_r = math.sqrt(n * qq - sum_q**2), math.sqrt(n * rr - sum_r**2)
+                spreads = spread_q * spread_r
+                correlation = (n * qr - sum_q * sum_r) / spreads if spreads else 1.0
+                features = GLCMFeatures(
+                    entropy=(c_ln_c[n] - logs) * _UNIT / n,
+                    asm=squares / n**2,
+                    contrast=(qq - 2 * qr + rr) / n,
+                    idm=idm * _UNIT / n,
+                    correlation=max(-1.0, min(correlation, 1.0)),
+                    mean=sum_q / n,
+                    deviation=spread_q / n,
+                    difference_entropy=(c_ln_c[n] - logs_d) * _UNIT / n,
+                    difference_asm=squares_d / n**2,
+                    difference_mean=sum_s / n,
+                )
+                for index, feature in enumerate(features):
+                    maps[index, top, front + 1 - width] = feature
 
 
 def _paired(grey: Array, down: int, right: int) -> Array:
@@ -108,11 +85,14 @@ def glcm_maps(
     angle: int = 0,
     distance: int = 1,
     levels: int | None = 32,
+    limits: Limits | None = None,
     base: float = 10,
 ) -> GLCMFeatures:
     """Ten images: at each pixel, the `glcm_features` of the square window around it (lesson 07).
 
-    The whole image is cut into `levels` bins first, so that a level means the same everywhere.
+    The whole image is cut into `levels` bins first, so that a level means the same everywhere. The
+    bins span `limits`, or else the image's `robust_limits`.
+
     Near the border the window is moved inwards until it fits: every window then has equally many
     pairs, and none is invented. A window longer than the image is cut to the image's length.
 
@@ -122,10 +102,13 @@ def glcm_maps(
     window, log_base = as_count(window, "window", 3, MAX_WINDOW), math.log(as_base(base))
     if window % 2 == 0:
         raise ValueError(f"window must be odd, so that it has a centre. Try {window + 1}.")
-    if as_numbers(image).size > MAX_MAP_PIXELS:
+    grey = as_image(image)
+    if grey.size > MAX_MAP_PIXELS:
         raise ValueError(f"Maps take up to {MAX_MAP_PIXELS:,} pixels. Crop or shrink the image.")
     down, right = offset(angle, distance)
-    grey, _ = number_levels(image, levels)
+    if limits is None and levels is not None:
+        limits = robust_limits(grey)
+    grey, size = number_levels(grey, None, levels, limits)
     rows, cols = grey.shape
     height, width = min(window, rows) - abs(down), min(window, cols) - abs(right)
     if min(height, width) < 1:
@@ -139,15 +122,12 @@ def glcm_maps(
     top, left = min(window // 2, rows - 1), min(window // 2, cols - 1)
     bottom, end = top + len(q) - height + 1, left + q.shape[1] - width + 1
     inner = maps[:, top:bottom, left:end]
-    # A strip at a time keeps the working arrays small, and in the processor's cache.
-    strip = max(3 * window, _STRIP_PIXELS // cols)
-    for start in range(0, bottom - top, strip):
-        band = slice(start, start + strip + height - 1)
-        found = _block_features(q[band], r[band], height, width, log_base)
-        for target, feature in zip(inner, found, strict=True):
-            target[start : start + strip] = feature
+    _slide(q, r, size, height, width, inner)
     maps[:, top:bottom, :left] = inner[:, :, :1].copy()
     maps[:, top:bottom, end:] = inner[:, :, -1:].copy()
     maps[:, :top] = maps[:, [top]]
     maps[:, bottom:] = maps[:, [bottom - 1]]
-    return GLCMFeatures(*maps)
+    found = GLCMFeatures(*maps)
+    for entropy in found.entropy, found.difference_entropy:
+        entropy /= log_base
+    return found

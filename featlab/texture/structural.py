@@ -30,13 +30,10 @@ def _as_steps(period: Periods, shape: tuple[int, ...]) -> list[float]:
     """The period down and across, with the side of `shape` in place of None."""
     if np.array(period, object).shape != (2,):
         raise ValueError(f"period must be (down, across), such as (24, 32), not {period!r}.")
-    steps = [
-        side if step is None else as_real(step, "A period")
+    return [
+        side if step is None else as_real(step, "A period", at_least=1, below=np.inf)
         for step, side in zip(period, shape, strict=True)
     ]
-    if not all(1 <= step < np.inf for step in steps):
-        raise ValueError(f"Each period must be at least 1 pixel, or None, not {tuple(period)}.")
-    return steps
 
 
 def _places(length: int, period: float, side: int) -> IntArray:

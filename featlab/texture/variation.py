@@ -23,9 +23,8 @@ def standard_scores(grey: Array, inside: BoolArray | None, outside: float = 0.0)
     if low == high:
         values[...] = 0
     else:
-        # Brought near 1 first, so that no sum or square overflows or vanishes.
-        values /= max(-low, high)
         values -= values.mean()
+        values /= high - low  # or the squares of very small values would vanish
         values /= np.sqrt(np.vdot(values, values) / values.size)
     if inside is None:
         return values

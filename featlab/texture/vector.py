@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.images.levels import Limits, robust_limits
 from featlab.texture.cooccurrence import number_levels
-from featlab.texture.haralick import GLCMFeatures, features_by_direction
+from featlab.texture.haralick import GLCMFeatures, mean_features
 from featlab.texture.variation import cropped_region, standard_scores
 from featlab.texture.wavelets import WaveletEnergies, wavelet_energies
 from featlab.validation import Array, FloatArray
 
 _DISTANCES = (1, 4)
-_GREY_LEVELS = 32
 _WAVELET_LEVELS = 5
 _PERCENTILES = (5, 25, 50, 75, 95)
 # Added before each logarithm, so that an empty band is not infinitely far from a faint one.
@@ -32,9 +32,9 @@ FEATURE_NAMES = (
 
 def _histogram_shape(pixels: Array) -> FloatArray:
     z = standard_scores(pixels, None)
-    scaled = pixels / np.float64(max(-float(pixels.min()), float(pixels.max())) or 1)
+    pixels = pixels / (np.abs(pixels).max() or 1)
     # Over the root mean square, since the mean of a signed image may be 0.
-    relative_deviation = np.sqrt(scaled.var() / (np.mean(scaled**2) or 1))
+    relative_deviation = np.sqrt(pixels.var() / (np.mean(pixels**2) or 1))
     squares = z * z
     skewness = np.mean(squares * z)
     kurtosis = np.maximum(np.mean(squares**2), 1)  # only a flat region's is below 1
@@ -42,22 +42,33 @@ def _histogram_shape(pixels: Array) -> FloatArray:
     return np.append(moments, np.percentile(z, _PERCENTILES))
 
 
-def feature_vector(image: ArrayLike, mask: ArrayLike | None = None) -> FloatArray:
+def feature_vector(
+    image: ArrayLike,
+    mask: ArrayLike | None = None,
+    *,
+    levels: int = 32,
+    limits: Limits | None = None,
+) -> FloatArray:
     """43 finite numbers, named by `FEATURE_NAMES`. Standardise them before measuring distances.
 
     They are the ten `region_features` at distances 1 and 4, the Haar `wavelet_energies` of five
     levels, and the shape of the histogram. Multiplying the image by a positive number changes
     none, so neither does its numeric type. Only the wavelet energies tell rows from columns.
 
+    Values are first clipped to `limits`, or else to the region's `robust_limits`, and the
+    co-occurrence matrices cut that range into `levels` bins.
+
     >>> feature_vector(np.eye(8)).shape == (len(FEATURE_NAMES),)
     True
     """
     grey, inside = cropped_region(image, mask)
-    numbered = number_levels(grey, _GREY_LEVELS, inside)
+    limits = robust_limits(grey, inside) if limits is None else limits
+    numbered, size = number_levels(grey, inside, levels, limits)
+    grey = np.clip(grey, *limits, dtype=np.float64)
     energies = wavelet_energies(grey, inside, levels=_WAVELET_LEVELS)
     return np.concatenate(
         [
-            *(features_by_direction(*numbered, distance).mean(axis=1) for distance in _DISTANCES),
+            *(mean_features(numbered, size, distance) for distance in _DISTANCES),
             np.log(np.ravel(energies) + _FLOOR),
             _histogram_shape(grey.ravel() if inside is None else grey[inside]),
         ]

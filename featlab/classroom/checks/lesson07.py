@@ -8,8 +8,6 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.texture.cooccurrence import count_directions
-from featlab.texture.haralick import ten_features
 from featlab.validation import Array
 
 by_hand = Value(
@@ -75,7 +73,7 @@ counting = Function(
             "With arrays q and r, counts[q, r] += 1 counts a repeated pair once. Use np.add.at.",
         ),
     ],
-    forbid=[count_directions],
+    forbid=[fl.texture.glcm, fl.texture.glcm_directions],
 )
 
 
@@ -105,7 +103,7 @@ entropy = Function(
             "Divide the counts by their sum first.",
         ),
     ],
-    forbid=[ten_features],
+    forbid=[fl.texture.glcm_features, fl.texture.glcm_maps],
 )
 
 
@@ -124,7 +122,7 @@ misprints = Function(
         Mistake(partial(_spreads, start=1), "One is mended. Now: does H_d add up to 1?"),
         Mistake(partial(_spreads, other_mean=True), "One is mended. Now: whose mean is that?"),
     ],
-    forbid=[ten_features],
+    forbid=[fl.texture.glcm_features, fl.texture.glcm_maps],
     starter=partial(_spreads, other_mean=True, start=1),
 )
 

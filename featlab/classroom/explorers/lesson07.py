@@ -1,6 +1,7 @@
 """Explorers for lesson 07, co-occurrence matrices."""
 
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +20,8 @@ from featlab.classroom import (
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.textures import TEXTURES, Samples, texture_choice, turned
 from featlab.classroom.level_grid import LevelGrid
+from featlab.images.levels import robust_limits
 from featlab.texture import ANGLES, GLCMFeatures, glcm, glcm_features, offset
-from featlab.texture.cooccurrence import count_directions, number_levels
 from featlab.validation import Array
 
 _SLIDES = [[1, 1, 2, 2], [1, 1, 2, 2], [3, 3, 1, 1], [3, 3, 1, 1]]
@@ -35,6 +36,10 @@ _MAP_SIDE = 192
 
 def _feature(features: GLCMFeatures, name: str) -> Array:
     return features[_FEATURES.index(name)]
+
+
+def _robust_bins(image: Array, levels: int, mask: Array | None = None) -> dict[str, Any]:
+    return {"levels": levels, "limits": robust_limits(image, mask)}
 
 
 def _key_numbers(features: GLCMFeatures) -> dict[str, str]:
@@ -103,7 +108,7 @@ def directions(image: OwnImage = None) -> Explorer:
 
     def draw(panels: list[Panel], image: Array, turn: int, distance: int) -> Numbers:
         view = turned(image, turn)
-        counts = fl.texture.glcm_directions(view, distance=distance, levels=32)
+        counts = fl.texture.glcm_directions(view, distance=distance, **_robust_bins(view, 32))
         panels[0].image(view, "Texture")
         for panel, name, matrix in zip(panels[1:], _ANGLES, counts, strict=True):
             _draw_glcm(panel, matrix, f"Matrix at {name}")
@@ -124,13 +129,13 @@ def directions(image: OwnImage = None) -> Explorer:
 
 @remember
 def _by_distance(image: Array, angle: int) -> tuple[Array, GLCMFeatures]:
-    numbered = number_levels(image, 32)
-    counts = np.concatenate(
-        [count_directions(*numbered, (angle,), d, False) for d in range(1, _FARTHEST + 1)]
-    )
-    counts = counts[counts.any(axis=(1, 2))]
-    if not len(counts):
+    down, right = offset(angle)
+    room = min(side for side, step in zip(image.shape, (down, right), strict=True) if step)
+    if room < 2:
         raise BadSetting(f"This image is too small to have any pairs at {angle}°.")
+    reach = range(1, min(room, _FARTHEST + 1))
+    bins = _robust_bins(image, 32)
+    counts = np.array([glcm(image, angle=angle, distance=d, **bins) for d in reach])
     return counts, glcm_features(counts)
 
 
@@ -164,7 +169,8 @@ def distances(image: OwnImage = None) -> Explorer:
 
 @remember
 def _by_bits(image: Array, side: int) -> list[tuple[Array, float]]:
-    matrices = (glcm(image[:side, :side], levels=2**bits) for bits in range(1, 9))
+    patch = image[:side, :side]
+    matrices = (glcm(patch, **_robust_bins(patch, 2**bits)) for bits in range(1, 9))
     return [(counts, glcm_features(counts).entropy) for counts in matrices]
 
 
@@ -174,7 +180,8 @@ def levels(image: OwnImage = None) -> Explorer:
     def draw(panels: list[Panel], image: Array, bits: int, side: int) -> Numbers:
         size, results = 2**bits, _by_bits(image, side)
         counts, entropy = results[bits - 1]
-        patch = fl.quantize(image[:side, :side], size)
+        patch = image[:side, :side]
+        patch = fl.quantize(patch, **_robust_bins(patch, size))
         panels[0].image(patch, f"Patch in {size} levels", limits=(0, size - 1))
         _draw_glcm(panels[1], counts, f"{size} × {size} matrix")
         panels[2].hline(np.log10(counts.sum()), colors.GREY, "if no two pairs agree", dashed=True)
@@ -262,7 +269,8 @@ def lesions(image: OwnImage = None, other: OwnImage = None) -> Explorer:
         for name, crop, (picture, matrix) in (("A", left, panels[:2]), ("B", right, panels[2:])):
             masks = (p.mask for p in phantoms.values() if masked and np.array_equal(p.image, crop))
             mask = next(masks, None)
-            counts = glcm(crop, distance=distance, levels=32, mask=mask, symmetric=True)
+            bins = _robust_bins(crop, 32, mask)
+            counts = glcm(crop, distance=distance, mask=mask, symmetric=True, **bins)
             picture.image(crop, f"Crop {name}")
             if mask is not None:
                 picture.overlay(~mask, colors.BLUE, 0.35)
