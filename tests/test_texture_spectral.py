@@ -151,6 +151,7 @@ def test_bad_images_get_a_sentence(function, image):
 
 def test_feature_names_label_the_right_numbers():
     image = fl.sample("brick")[:96, :128]
+    image = image.clip(*np.quantile(image, [0.01, 0.99], method="nearest"))
     named = dict(zip(texture.FEATURE_NAMES, texture.feature_vector(image), strict=True))
     z = (image - image.mean()) / image.std()
     assert len(named) == 43

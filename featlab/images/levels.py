@@ -2,16 +2,16 @@
 
 import math
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.compiling import kernel
 from featlab.validation import Array, FloatArray, IntArray, as_count, as_pixels, as_real, as_region
 
 Limits = tuple[float, float]
 
 
-@numba.njit(cache=True)
+@kernel
 def _tally(pixels: Array, size: int) -> IntArray:
     counts = np.zeros(size, np.int64)
     for i in range(pixels.size):
@@ -71,7 +71,7 @@ def as_limits(limits: Limits) -> Limits:
     return low, as_real(limits[1], "The high end of limits", at_least=low, below=math.inf)
 
 
-@numba.njit(cache=True, error_model="numpy")
+@kernel
 def _cut(values: Array, low: float, span: float, levels: int, slack: float, bins: Array) -> None:
     for i in range(values.size):
         q = (values[i] - low) / span * levels + slack

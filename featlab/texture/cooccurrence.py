@@ -1,9 +1,9 @@
 """The grey-level co-occurrence matrix (GLCM), and the histograms made from it (lesson 07)."""
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.compiling import kernel
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.levels import Limits, quantize
 from featlab.validation import (
@@ -62,7 +62,7 @@ def number_levels(
     return numbered, size
 
 
-@numba.njit(cache=True)
+@kernel
 def count_pairs(grey: Array, down: int, right: int, counts: Array) -> None:
     """Add 1 to counts[q, r] for each pixel of level q whose partner has level r."""
     (rows, cols), size = grey.shape, len(counts)

@@ -2,10 +2,10 @@
 
 import math
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.compiling import kernel
 from featlab.images.levels import Limits, robust_limits
 from featlab.texture.cooccurrence import number_levels, offset
 from featlab.texture.haralick import GLCMFeatures
@@ -18,7 +18,7 @@ MAX_MAP_PIXELS = 50_000_000
 _UNIT = 2.0**-40
 
 
-@numba.njit(cache=True, error_model="numpy")
+@kernel
 def _slide(
     pixels: Array, partners: Array, size: int, height: int, width: int, maps: FloatArray
 ) -> None:
