@@ -108,7 +108,7 @@ def test_bad_digits_are_refused(code):
     [
         ({"directions": 6}, "4, 8 or 16"),
         ({"length": 0}, "above 0"),
-        ({"length": np.nan}, "above 0"),
+        ({"length": np.nan}, "NaN"),
         ({"length": 1e-9}, "greater length"),
     ],
 )

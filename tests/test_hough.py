@@ -42,12 +42,17 @@ def test_opencv_gives_the_supplementary_angle_and_the_opposite_rho():
     assert (line.theta, line.rho) == pytest.approx((180 - np.degrees(theta), -rho), abs=0.2)
 
 
-@given(MASKS, st.integers(1, 40), st.integers(1, 5))
-def test_each_pixel_votes_once_at_each_angle(edges, angles, steps):
-    run = list(fl.shape.line_vote_steps(edges, steps, angles=angles))
-    for done, step in enumerate(run, 1):
-        assert (step.votes.sum(axis=1) == edges.sum() * done // steps).all()
-    np.testing.assert_array_equal(run[-1].votes, fl.shape.line_votes(edges, angles=angles).votes)
+@given(MASKS, st.integers(1, 40))
+def test_each_pixel_votes_once_at_each_angle(edges, angles):
+    assert (fl.shape.line_votes(edges, angles=angles).votes.sum(axis=1) == edges.sum()).all()
+
+
+@pytest.mark.parametrize("name", ["camera", "coins", "text"])
+def test_asking_for_more_lines_only_adds_to_the_list(name):
+    edges = feature.canny(fl.sample(name), sigma=2)
+    many = fl.shape.hough_lines(edges, 12, min_pixels=10)
+    for count in 1, 2, 5:
+        assert fl.shape.hough_lines(edges, count, min_pixels=10) == many[:count]
 
 
 @pytest.mark.parametrize("theta", [0, 0.4, 17.5, 45, 90, 90.5, 133.3, 179.6])

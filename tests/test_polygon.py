@@ -9,8 +9,8 @@ from scipy.spatial.distance import pdist
 from skimage import measure
 
 import featlab as fl
-from featlab.shape import approximate_polygon, farthest_pair, polygon_splits
-from featlab.shape.polygon import farthest_from_side
+from featlab.shape import approximate_polygon, polygon_splits
+from featlab.shape.polygon import farthest_from_side, farthest_pair
 from tests.outlines import boundaries, boundary_of, distances_to_ring, polygons
 
 
@@ -69,9 +69,8 @@ def test_corners_agree_with_opencv(name, corners):
 
 
 def test_a_spike_in_line_with_a_side_is_kept():
-    spike = np.array([(0.0, 0), (0, 60), (0, 40)])
-    assert farthest_from_side(spike, 0, 2) == (20, 1)
-    assert farthest_from_side(spike[::-1].copy(), 0, 2) == (20, 1)
+    spike = np.array([0j, 60, 40])
+    assert farthest_from_side(spike) == farthest_from_side(spike[::-1]) == (20, 1)
 
 
 def test_a_larger_deviation_stops_the_same_run_earlier():
@@ -90,7 +89,7 @@ def test_unsigned_and_read_only_points_are_taken():
 
 @pytest.mark.parametrize("limit", [-1, np.nan])
 def test_a_bad_deviation_is_refused(limit):
-    with pytest.raises(ValueError, match="0 or more"):
+    with pytest.raises(ValueError, match="max_deviation must be"):
         approximate_polygon(boundary_of("fish"), limit)
 
 

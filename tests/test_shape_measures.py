@@ -121,6 +121,13 @@ def test_hull_and_rectangle_agree_with_scipy_and_opencv():
         assert found.rectangle_area == pytest.approx(np.prod(sides), rel=1e-5)
 
 
+def test_each_region_of_a_label_image_has_its_own_hull():
+    labels = np.random.default_rng(0).integers(0, 30, (12, 15))
+    for label, row in fl.region_table(labels).iterrows():
+        mask = labels == label
+        assert row.solidity == pytest.approx(mask.sum() / ConvexHull(pixel_corners(mask)).volume)
+
+
 @given(masks)
 def test_the_rectangle_covers_every_pixel(mask):
     box = fl.shape.bounding_rectangle(mask)
@@ -181,7 +188,7 @@ def test_bad_masks_are_refused_with_the_cause(name):
             getattr(fl.shape, name)(mask)
 
 
-@pytest.mark.parametrize("limit", ["runs.MAX_RUNS", "edge_walk.MAX_EDGES"])
+@pytest.mark.parametrize("limit", ["runs.MAX_RUNS", "boundary.MAX_EDGES"])
 def test_too_much_speckle_is_refused(limit, monkeypatch):
     monkeypatch.setattr(f"featlab.shape.{limit}", 50)
     with pytest.raises(ValueError, match="speckle"):

@@ -1,4 +1,6 @@
-"""Walking round a region, from one boundary pixel to the next (lesson 03)."""
+"""Walking round a region: along its pixels (lesson 03), or along their edges (lesson 02)."""
+
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -7,7 +9,13 @@ from scipy import ndimage
 
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.extent import box_around
-from featlab.validation import BoolArray, IntArray, as_mask
+from featlab.shape.outline_points import ComplexArray, Polygons, from_complex
+from featlab.shape.runs import Runs, find_runs
+from featlab.validation import Array, BoolArray, FloatArray, IntArray, as_mask
+
+MAX_EDGES = 50_000_000
+# Fewer passes leave stairs on gentle slopes; more round off the corners of tilted shapes.
+PASSES = 8
 
 
 @numba.njit(cache=True)
@@ -51,3 +59,109 @@ def trace_boundary(mask: ArrayLike) -> IntArray:
     part = _largest_part(np.ascontiguousarray(np.pad(inside[rows, cols], 1)))
     path = walk_boundary(part, *divmod(int(part.argmax()), part.shape[1]))
     return np.array(path, np.int64) + np.array([rows.start - 1, cols.start - 1])
+
+
+@numba.njit(cache=True)
+def _walk_edges(labels: Array, rows: IntArray, cols: IntArray) -> tuple[ComplexArray, IntArray]:
+    """From the left edge of each given pixel, follow its region's edges until the loop closes.
+
+    Gives the corners passed, as x + iy, and how many each start added.
+    """
+    corners, added = [], np.zeros(len(rows), np.int64)
+    walked = np.zeros(labels.shape, np.bool_)
+    for i in range(len(rows)):
+        # The walker heads (down, across), with the pixel (row, col) at its left hand.
+        row, col, down, across = rows[i], cols[i], 1, 0
+        label = labels[row, col]
+        while not (down == 1 and walked[row, col]):
+            walked[row, col] |= down == 1
+            corners.append(complex(col + (across - down) / 2, -row - (down + across) / 2))
+            added[i] += 1
+            if labels[row + down + across, col + across - down] == label:  # turn right
+                row, col, down, across = row + down + across, col + across - down, across, -down
+            elif labels[row + down, col + across] == label:  # straight on
+                row, col = row + down, col + across
+            else:  # turn left
+                down, across = -across, down
+    return np.array(corners), added
+
+
+def staircases(runs: Runs) -> tuple[Polygons, IntArray]:
+    """The pixel edges round every part and every hole, and the region that each loop belongs to.
+
+    The region lies on the left, so a hole's loop runs clockwise.
+    """
+    padded = np.ascontiguousarray(np.pad(runs.image, 1))
+    if 2 * len(runs.row) + np.count_nonzero(padded[1:] != padded[:-1]) > MAX_EDGES:
+        raise ValueError(
+            f"The outlines are over {MAX_EDGES:,} pixels long. "
+            "Remove the speckle, or measure the image in tiles."
+        )
+    corners, added = _walk_edges(padded, runs.row + 1, runs.start + 1)
+    starts = np.flatnonzero(added)
+    loop = np.repeat(np.arange(len(starts)), added[starts])
+    return Polygons(corners - (1 - 1j), loop), runs.region[starts]
+
+
+def true_corners(loops: Polygons) -> BoolArray:
+    """The turns that are not part of a stair: one edge between a left turn and a right turn."""
+    turn, before, after = loops.turns(), loops.before, loops.after
+    stair = (turn * turn[before] < 0) | (turn * turn[after] < 0)
+    # Near 45°, a gentle curve can take one double step among its stairs.
+    double_step = stair[before][before] & stair[after][after]
+    return (turn != 0) & ~stair & ~double_step
+
+
+def smooth_stairs(loops: Polygons) -> Polygons:
+    """Average each point with its neighbours, and leave the true corners where they are."""
+    corners = np.flatnonzero(true_corners(loops))
+
+    def average(z: ComplexArray) -> ComplexArray:
+        fixed = z[corners]
+        for _ in range(PASSES):
+            z = 0.25 * (z[loops.before] + 2 * z + z[loops.after])
+            z[corners] = fixed
+        return z
+
+    smooth = average(loops.z)
+    # Averaging also shrinks every bend. Of what it took away, the stairs average to nothing
+    # and the shrinkage remains, so that part is given back.
+    return Polygons(smooth + average(loops.z - smooth), loops.polygon)
+
+
+def outlines(mask: ArrayLike, *, smooth: bool = True) -> list[FloatArray]:
+    """Closed (row, col) curves: counter-clockwise round each part, clockwise round each hole.
+
+    They follow the pixels' edges, with the stairs smoothed away unless smooth=False (lesson 02).
+
+    >>> outlines([[1]])[0].tolist()
+    [[0.5, -0.5], [0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5]]
+    """
+    loops, _ = staircases(find_runs(as_mask(mask)))
+    return [from_complex(z) for z in (smooth_stairs(loops) if smooth else loops).split()]
+
+
+class PerimeterEstimates(NamedTuple):
+    pixels: int
+    edges: int
+    steps: float
+    smoothed: float
+
+
+def perimeter_estimates(mask: ArrayLike) -> PerimeterEstimates:
+    """Rival estimates of the length round the outside of the largest part (lesson 02).
+
+    `pixels` counts the pixels of the traced boundary, and `steps` adds 1 or √2 for each step
+    between them, as OpenCV's arcLength does. `edges` counts pixel edges. `smoothed` is their length
+    once the stairs are smoothed away, which is what `features` uses.
+
+    >>> perimeter_estimates(np.ones((3, 3)))
+    PerimeterEstimates(pixels=8, edges=12, steps=8.0, smoothed=12.0)
+    """
+    boundary = trace_boundary(mask)
+    steps = np.hypot(*(boundary - np.roll(boundary, 1, axis=0)).T)
+    loops, _ = staircases(find_runs(as_mask(mask)))
+    # Both walks round a part begin at its first pixel, this one at the bottom left corner.
+    outer = (from_complex(loops.z[loops.first] + (0.5 + 0.5j)) == boundary[0]).all(axis=1).argmax()
+    edges, smoothed = loops.lengths()[outer], smooth_stairs(loops).lengths()[outer]
+    return PerimeterEstimates(len(boundary), int(edges), float(steps.sum()), float(smoothed))

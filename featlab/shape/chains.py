@@ -1,16 +1,15 @@
 """Chain codes: an outline as a string of directions (lesson 03)."""
 
 import math
-from numbers import Real
+from itertools import pairwise
 from string import hexdigits
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
 from featlab.images.directions import NEIGHBOURS
 from featlab.shape.outline_points import MAX_COORDINATE, as_points
-from featlab.validation import Array, FloatArray, IntArray, as_count, as_numbers
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_numbers, as_real
 
 MAX_DIGITS = 10_000_000
 
@@ -65,38 +64,22 @@ def chain_text(code: ArrayLike) -> str:
     return "".join(hexdigits[digit] for digit in chain_digits(code, directions=16).tolist())
 
 
-def _require_length(length: float) -> None:
-    if not (isinstance(length, Real) and 0 < float(length) <= MAX_COORDINATE):
-        raise ValueError(
-            f"length must be a number above 0 and up to {MAX_COORDINATE:,}, not {length!r}."
-        )
+def _grid_steps(path: FloatArray) -> IntArray:
+    """Follow a path from the node (0, 0). Once it is a whole cell away, step to the nearest node."""
+    steps, node = [], 0j
+    for start, end in pairwise(complex(row, col) for row, col in path.tolist()):
+        here = start - node
+        while max(abs((goal := end - node).real), abs(goal.imag)) >= 1:
+            fraction = min(_crossing(here.real, goal.real), _crossing(here.imag, goal.imag))
+            here += fraction * (goal - here)
+            steps.append((round(here.real), round(here.imag)))
+            node, here = node + complex(*steps[-1]), here - complex(*steps[-1])
+    return np.array(steps, np.int64).reshape(-1, 2)
 
 
-@njit(cache=True)
-def walk_grid(path: FloatArray, digits: IntArray) -> int:
-    """Follow a path from the node (0, 0). Once it is a whole cell away, step to the nearest node.
-
-    Fills `digits`, and returns how many there are.
-    """
-    node_row = node_col = count = 0
-    for i in range(1, len(path)):
-        row, col = path[i - 1, 0] - node_row, path[i - 1, 1] - node_col
-        while True:
-            end_row, end_col = path[i, 0] - node_row, path[i, 1] - node_col
-            if abs(end_row) < 1 and abs(end_col) < 1:
-                break
-            # The share of this side that is walked before the row or the column is a cell away.
-            share = 1.0
-            if abs(end_row) > 1:
-                share = (math.copysign(1, end_row) - row) / (end_row - row)
-            if abs(end_col) > 1:
-                share = min(share, (math.copysign(1, end_col) - col) / (end_col - col))
-            row, col = row + share * (end_row - row), col + share * (end_col - col)
-            step_row, step_col = round(row), round(col)
-            digits[count] = _DIGIT[step_row, step_col]
-            node_row, node_col, count = node_row + step_row, node_col + step_col, count + 1
-            row, col = row - step_row, col - step_col
-    return count
+def _crossing(start: float, end: float) -> float:
+    """The fraction of the way from start to end at which a coordinate reaches 1 or -1."""
+    return (math.copysign(1, end) - start) / (end - start) if abs(end) > 1 else 1.0
 
 
 def _in_four_directions(code: IntArray) -> IntArray:
@@ -128,16 +111,17 @@ def chain_code(points: ArrayLike, *, directions: int = 8, length: float = 1) -> 
     '0049'
     """
     chain_primitives(directions)
-    _require_length(length)
+    length = as_real(length, "length", above=0, at_most=MAX_COORDINATE)
     outline = as_points(points)
     path = np.vstack([outline, outline[:1]]) - outline[0]
-    travel = float(np.abs(np.diff(path, axis=0)).sum()) / length
-    if travel > MAX_DIGITS:
+    steps = np.diff(path, axis=0)
+    if float(abs(steps).sum()) / length > MAX_DIGITS:
         raise ValueError(f"The code could have over {MAX_DIGITS:,} digits. Use a greater length.")
-    # Each step needs at least half a cell of travel.
-    digits = np.empty(int(2 * travel) + 8, np.int64)
-    # Rounded, so that a point on a grid line is not a hair short of it.
-    code = digits[: walk_grid((path / length).round(9), digits)].copy()
+    if not (length == 1 and steps.dtype == np.int64 and (abs(steps).max(axis=1) == 1).all()):
+        # The points are not neighbours on the grid, so take nodes along the way that are.
+        # Rounded, so that a point on a grid line is not a hair short of it.
+        steps = _grid_steps((path / length).round(9))
+    code = _DIGIT[steps[:, 0], steps[:, 1]]
     if directions == 8:
         return code
     return _in_four_directions(code) if directions == 4 else _in_sixteen_directions(code)
@@ -151,7 +135,7 @@ def decode_chain(
     >>> decode_chain("025", start=(1, 0)).tolist()
     [[1, 0], [1, 1], [0, 1], [1, 0]]
     """
-    _require_length(length)
+    as_real(length, "length", above=0, at_most=MAX_COORDINATE)
     if np.shape(start) != (2,):
         raise ValueError(f"start must be one (row, col) point, but has shape {np.shape(start)}.")
     steps = chain_primitives(directions)[chain_digits(code, directions=directions)]
@@ -190,7 +174,9 @@ def _least_start(digits: list[int]) -> int:
 def shape_number(code: ArrayLike, *, directions: int = 8) -> IntArray:
     """The first difference, started where it reads as the smallest number (lesson 03).
 
-    It is the same wherever the code starts, and when one number is added to every digit.
+    It is the same wherever the code starts, and when one number is added to every digit. So a
+    traced boundary's code, in 4 or 8 directions, keeps its number under a rotation by 90 degrees.
+    A coarser code may not: its grid hangs on the first point, which the rotation changes.
 
     >>> chain_text(shape_number("002255")), chain_text(shape_number("477224"))
     ('020303', '020303')

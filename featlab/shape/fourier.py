@@ -1,4 +1,4 @@
-"""Fourier descriptors: an outline as a sum of turning circles (lesson 04)."""
+"""Fourier descriptors: an outline as a sum of rotating circles (lesson 04)."""
 
 from typing import NamedTuple
 
@@ -86,12 +86,8 @@ def _exact_descriptors(u: ComplexArray, k: IntArray) -> ComplexArray:
     heading, perimeter = np.diff(u) / lengths, lengths.sum()
     bends = heading - np.roll(heading, 1)
     corners = np.flatnonzero(bends)
-    turn = np.exp(-2j * np.pi * (lengths.cumsum() - lengths)[corners] / perimeter)
-    sums, wave, bends = [], turn, bends[corners]
-    for _ in range(len(k) // 2):
-        sums += [wave @ bends, np.vdot(wave, bends)]
-        wave = wave * turn
-    return -perimeter * np.array(sums) / (2 * np.pi * k) ** 2
+    wave = np.exp(-2j * np.pi * (lengths.cumsum() - lengths)[corners] / perimeter)
+    return -perimeter * np.array([bends[corners] @ wave**n for n in k]) / (2 * np.pi * k) ** 2
 
 
 def fourier_signature(boundary: ArrayLike, harmonics: int = 10) -> FloatArray:

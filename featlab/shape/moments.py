@@ -1,7 +1,7 @@
-"""Moments, from the raw sums to Hu's seven invariants (lesson 05).
+"""Moments, from the raw sums to Hu's seven invariants and matching by them (lesson 05).
 
 Moment pq is entry [p, q] of a 4x4 array, with x = col and y = -row. For many regions at once, the
-array has a third axis.
+array has a third axis. `spacing` is a pixel's size in millimetres, as one number or (row, col).
 """
 
 from typing import NamedTuple
@@ -10,66 +10,32 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.shape.outline_points import as_spacing
 from featlab.shape.runs import Runs
-from featlab.validation import Array, FloatArray, as_mask, as_numbers
+from featlab.validation import BoolArray, FloatArray, as_mask
 
-_ORDER = np.add.outer(np.arange(4), np.arange(4))
-_BINOMIAL = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 2, 1, 0], [1, 3, 3, 1]])
-_POWER_LEFT = np.tril(np.subtract.outer(np.arange(4), np.arange(4)))
+_P, _Q = np.indices((4, 4))
 
 
 @numba.njit(cache=True, fastmath={"reassoc", "contract"})
-def _sum_rows(f: Array, x: FloatArray, sums: FloatArray) -> None:
-    """sums[p, row] = Σ x^p f, along each row."""
-    for row in range(f.shape[0]):
+def _moments_about(f: BoolArray, x0: float, y0: float) -> FloatArray:
+    """m[p, q] = Σ Σ (x - x0)^p (y - y0)^q f(x, y), summed first along each row."""
+    m = np.zeros((4, 4))
+    x, y = np.arange(f.shape[1]) - x0, -np.arange(f.shape[0]) - y0
+    for row in range(len(y)):
         s0 = s1 = s2 = s3 = 0.0
-        for col in range(f.shape[1]):
-            # The second term is 0, unless the pixel is NaN or infinite: then so are the sums.
-            weight = (1.0 if f[row, col] else 0.0) + 0 * f[row, col]
+        for col in range(len(x)):
+            weight = 1.0 if f[row, col] else 0.0
             s0 += weight
             s1 += weight * x[col]
             s2 += weight * x[col] * x[col]
             s3 += weight * x[col] * x[col] * x[col]
-        sums[0, row], sums[1, row], sums[2, row], sums[3, row] = s0, s1, s2, s3
-
-
-class RowSums:
-    """One pass over a mask, from which its moments about any point follow."""
-
-    def __init__(self, mask: ArrayLike) -> None:
-        f = as_numbers(mask, "mask")
-        f = np.ascontiguousarray(f if f.ndim == 2 else as_mask(f))
-        self._middle, self._sums = f.shape[1] // 2, np.empty((4, len(f)))
-        x = np.arange(f.shape[1], dtype=np.float64) - self._middle
-        _sum_rows(f.view(np.uint8) if f.dtype == bool else f, x, self._sums)
-        if not self._sums[0].sum() > 0:
-            as_mask(f)  # It says whether the mask is empty or not finite.
-
-    def about(self, x0: float, y0: float) -> FloatArray:
-        """Σ Σ (x - x0)^p (y - y0)^q f(x, y), with (x - x0)^p expanded by the binomial theorem."""
-        # A whole number of columns first, which keeps the large sums exact; then the fraction.
-        whole, sums = round(x0), self._sums
-        for shift in (whole - self._middle, x0 - whole):
-            sums = _BINOMIAL * float(-shift) ** _POWER_LEFT @ sums
-        return sums @ np.vander(-np.arange(sums.shape[1]) - y0, 4, increasing=True)
-
-    def centroid(self) -> tuple[float, float]:
-        counts, xs = self._sums[:2]
-        area = counts.sum()
-        return float(counts @ np.arange(len(counts)) / area), float(
-            (xs.sum() + self._middle * area) / area
-        )
-
-    def central(self) -> FloatArray:
-        row, col = self.centroid()
-        return _without_rounding(self.about(col, -row))
-
-
-def _without_rounding(mu: FloatArray) -> FloatArray:
-    """Where symmetry makes a moment 0, give 0 and not 1e-12 of either sign."""
-    radius = np.sqrt((mu[2, 0] + mu[0, 2]) / mu[0, 0])
-    typical = mu[0, 0] * np.power.outer(radius, _ORDER).T
-    return np.where(np.abs(mu) > 1e-11 * typical, mu, 0.0)
+        for p, along_row in enumerate((s0, s1, s2, s3)):
+            y_to_the_q = 1.0
+            for q in range(4):
+                m[p, q] += along_row * y_to_the_q
+                y_to_the_q *= y[row]
+    return m
 
 
 def raw_moments(mask: ArrayLike) -> FloatArray:
@@ -78,7 +44,12 @@ def raw_moments(mask: ArrayLike) -> FloatArray:
     >>> raw_moments([[0, 1, 1]])[:, 0]
     array([2., 3., 5., 9.])
     """
-    return RowSums(mask).about(0.0, 0.0) + 0.0
+    return _moments_about(np.ascontiguousarray(as_mask(mask)), 0.0, 0.0)
+
+
+def _centroid(f: BoolArray) -> tuple[float, float]:
+    m = _moments_about(f, 0.0, 0.0)
+    return float(0 - m[0, 1] / m[0, 0]), float(m[1, 0] / m[0, 0])
 
 
 def centroid(mask: ArrayLike) -> tuple[float, float]:
@@ -87,44 +58,57 @@ def centroid(mask: ArrayLike) -> tuple[float, float]:
     >>> centroid([[0, 1, 1]])
     (0.0, 1.5)
     """
-    return RowSums(mask).centroid()
+    return _centroid(np.ascontiguousarray(as_mask(mask)))
 
 
-def central_moments(mask: ArrayLike) -> FloatArray:
+def central_moments(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> FloatArray:
     """μ[p, q] = Σ Σ (x - x̄)^p (y - ȳ)^q f(x, y), which moving leaves unchanged (lesson 05).
 
     >>> mu = central_moments(np.ones((2, 4)))
     >>> print(mu[2, 0], mu[0, 2])
     10.0 2.0
     """
-    return RowSums(mask).central()
+    f = np.ascontiguousarray(as_mask(mask))
+    row, col = _centroid(f)
+    return _in_units(_moments_about(f, col, -row), spacing)
 
 
-def region_moments(runs: Runs) -> tuple[FloatArray, FloatArray, FloatArray]:
+def region_moments(
+    runs: Runs, spacing: ArrayLike | None = None
+) -> tuple[FloatArray, FloatArray, FloatArray]:
     """The centroids' rows and columns, and the central moments, of many regions at once."""
-    n, middle = (runs.stop - runs.start).astype(float), (runs.start + runs.stop - 1) / 2
-    row, col = runs.total(n * runs.row) / runs.total(n), runs.total(n * middle) / runs.total(n)
-    x, y = middle - runs.spread(col), runs.spread(row) - runs.row
-    # The sums of x^p along a run of n pixels, from its middle x and its variance v.
-    v = (n * n - 1) / 12
-    along_runs = n, n * x, n * (x * x + v), n * x * (x * x + 3 * v)
-    y_powers = 1, y, y * y, y * y * y
-    mu = np.array([[runs.total(sums * power) for power in y_powers] for sums in along_runs])
-    return row, col, _without_rounding(mu)
+    centroids, mu = np.empty((2, len(runs.label))), np.empty((4, 4, len(runs.label)))
+    for k, ((rows, cols), mask) in enumerate(runs.masks()):
+        f = np.ascontiguousarray(mask)
+        row, col = _centroid(f)
+        centroids[:, k] = rows.start + row, cols.start + col
+        mu[:, :, k] = _moments_about(f, col, -row)
+    return centroids[0], centroids[1], _in_units(mu, spacing)
+
+
+def _in_units(mu: FloatArray, spacing: ArrayLike | None) -> FloatArray:
+    """Central moments in the spacing's units. Where symmetry makes one 0, it is 0 and not ±1e-12."""
+    radius = np.sqrt((mu[2, 0] + mu[0, 2]) / mu[0, 0])
+    typical = mu[0, 0] * np.power.outer(radius, _P + _Q).T
+    mu = np.where(abs(mu) > 1e-11 * typical, mu, 0.0)
+    if spacing is None:
+        return mu
+    dy, dx = as_spacing(spacing)
+    return (mu.T * (dx**_P * dy**_Q * dx * dy).T).T
 
 
 def normalize_moments(mu: FloatArray) -> FloatArray:
     """η_pq = μ_pq / μ00^γ, with γ = (p + q) / 2 + 1."""
-    return mu / np.power.outer(mu[0, 0], _ORDER / 2 + 1).T
+    return mu / np.power.outer(mu[0, 0], (_P + _Q) / 2 + 1).T
 
 
-def normalized_moments(mask: ArrayLike) -> FloatArray:
+def normalized_moments(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> FloatArray:
     """η[p, q] = μ[p, q] / μ00^((p + q) / 2 + 1), which scaling leaves unchanged too (lesson 05).
 
     >>> print(normalized_moments(np.ones((2, 4)))[2, 0])
     0.15625
     """
-    return normalize_moments(central_moments(mask))
+    return normalize_moments(central_moments(mask, spacing=spacing))
 
 
 def hu_invariants(eta: FloatArray) -> FloatArray:
@@ -142,15 +126,15 @@ def hu_invariants(eta: FloatArray) -> FloatArray:
     return np.array([phi1, phi2, phi3, phi4, phi5, phi6, phi7]) + 0.0
 
 
-def hu_moments(mask: ArrayLike) -> FloatArray:
-    """Hu's φ1 to φ7, which moving, scaling and turning leave unchanged (lesson 05).
+def hu_moments(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> FloatArray:
+    """Hu's φ1 to φ7, which moving, scaling and rotating leave unchanged (lesson 05).
 
     A mirror changes the sign of φ7. Since y points up, that sign is the opposite of OpenCV's.
 
     >>> hu_moments([[1, 0, 0], [1, 0, 0], [1, 0, 0], [1, 1, 1]])[:2].round(6)
     array([0.319444, 0.043403])
     """
-    return hu_invariants(normalized_moments(mask))
+    return hu_invariants(normalized_moments(mask, spacing=spacing))
 
 
 class Ellipse(NamedTuple):
@@ -176,14 +160,52 @@ def ellipse_of(mu: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray, Floa
     return 4 * np.sqrt(most), 4 * np.sqrt(least), eccentricity, angle
 
 
-def equivalent_ellipse(mask: ArrayLike) -> Ellipse:
+def equivalent_ellipse(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> Ellipse:
     """The ellipse with the region's centroid, and its variance in every direction (lesson 05).
 
     Each axis is four standard deviations long, and tan 2θ = 2 μ11 / (μ20 - μ02). Pixels count as
     points, so a line has a minor axis of 0. With equal axes there is no direction: the angle is 0.
+    With `spacing`, the axes are in millimetres, and the centroid is still a row and a column.
 
     >>> equivalent_ellipse([[0, 1], [1, 0]]).angle
     45.0
     """
-    sums = RowSums(mask)
-    return Ellipse(*sums.centroid(), *map(float, ellipse_of(sums.central())))
+    f = np.ascontiguousarray(as_mask(mask))
+    row, col = _centroid(f)
+    mu = _in_units(_moments_about(f, col, -row), spacing)
+    return Ellipse(row, col, *map(float, ellipse_of(mu)))
+
+
+def hu_signature(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> FloatArray:
+    """Hu's seven moments, rescaled so that distances between them are meaningful (lesson 05).
+
+    A disc gives zeros, and a shape that is nearly symmetric gives values that are nearly 0. A mirror
+    changes the sign of the last.
+
+    >>> hu_signature(np.ones((10, 20))).round(3)
+    array([0.135, 0.6  , 0.   , 0.   , 0.   , 0.   , 0.   ])
+    """
+    mu, (dy, dx) = central_moments(mask, spacing=spacing), as_spacing(spacing)
+    # Each pixel is a small rectangle with a variance of its own, so even one pixel has a spread.
+    mu[2, 0] += mu[0, 0] * dx**2 / 12
+    mu[0, 2] += mu[0, 0] * dy**2 / 12
+    phi = hu_invariants(normalize_moments(mu))
+    spread = phi[0]
+    p2, p3, p4, p5, p6, p7 = phi[1:] / spread ** np.array([2, 3, 3, 6, 4, 6])
+    # φ5 to φ7 are products of three or four η. Dividing by all but one of them keeps noise
+    # small, where a logarithm or a root, being steep near 0, would magnify it.
+    third, mixed = p4 * np.sqrt(p3 + p4) or 1, np.sqrt(p4 * (p2 + p4)) or 1
+    roots = np.sqrt([p2, p3, p4])
+    return np.array([np.log(2 * np.pi * spread) / 2, *roots, p5 / third, p6 / mixed, p7 / third])
+
+
+def hu_distance(mask: ArrayLike, other: ArrayLike, *, mirrors_match: bool = False) -> float:
+    """The Euclidean distance between two shapes' `hu_signature`s: 0 for the same shape (lesson 05).
+
+    >>> round(hu_distance(np.ones((10, 20)), np.ones((6, 3))), 9)
+    0.0
+    """
+    signatures = np.array([hu_signature(mask), hu_signature(other)])
+    if mirrors_match:
+        signatures[:, 6] = np.abs(signatures[:, 6])
+    return float(np.linalg.norm(signatures[0] - signatures[1]))

@@ -1,13 +1,20 @@
-"""Erosion, dilation, opening and closing of a mask (lesson 06).
+"""Erosion, dilation, opening, closing, the pattern spectrum and the skeleton (lesson 06).
 
 A structuring element is the radius of a disc, or a mask with odd sides whose middle is its origin.
 All that lies beyond the image is background, so a result does not depend on the margin.
 """
 
+from typing import NamedTuple
+
+import numba
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import ndimage
+from skimage.morphology import skeletonize
 
-from featlab.validation import BoolArray, as_count, as_mask
+from featlab.images.directions import NEIGHBOURS
+from featlab.images.extent import box_around, pixels_of
+from featlab.validation import Array, BoolArray, FloatArray, as_count, as_mask
 
 MAX_RADIUS = 2000
 
@@ -121,3 +128,104 @@ def closing(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
     element = _as_element(element)
     padded, image = _with_margin(mask, element)
     return erosion(dilation(padded, element), element)[image]
+
+
+@numba.njit(cache=True)
+def _paint_discs(sizes: Array, skip: Array, centres: Array, radii: Array, width: int) -> None:
+    """Largest first, so a pixel is painted once; skip[i] leaps over those already painted."""
+    for n in range(len(centres)):
+        radius = radii[n]
+        for down in range(-radius, radius + 1):
+            half = int(np.sqrt(radius * radius - down * down))
+            i = centres[n] + down * width - half
+            end = i + 2 * half + 1
+            while i < end:
+                following = skip[i]
+                sizes[i], skip[i] = max(sizes[i], radius), max(following, end)
+                i = following
+
+
+def size_map(mask: ArrayLike) -> Array:
+    """At each pixel, the radius of the largest disc whose opening keeps it; -1 outside.
+
+    >>> size_map(np.ones((3, 3)))
+    array([[0, 1, 0],
+           [1, 1, 1],
+           [0, 1, 0]], dtype=int32)
+    """
+    padded = np.pad(as_mask(mask, allow_empty=True), 1)
+    # The radius of the largest disc that fits when centred on each pixel.
+    fit = np.ceil(ndimage.distance_transform_edt(padded)).astype(np.int32) - 1
+    if fit.max() > MAX_RADIUS:
+        raise ValueError(f"The shape holds a disc of radius over {MAX_RADIUS:,}. Scale it down.")
+    width, sizes = fit.shape[1], fit.ravel()
+    centres = np.flatnonzero(sizes > 0)
+    # A disc lies within any larger one that is centred on the next pixel.
+    for step in (1, -1, width, -width):
+        centres = centres[sizes[centres + step] <= sizes[centres]]
+    centres = centres[np.argsort(-sizes[centres], kind="stable")]
+    _paint_discs(sizes, np.arange(1, sizes.size + 1), centres, sizes[centres], width)
+    return sizes.reshape(fit.shape)[1:-1, 1:-1]
+
+
+def pattern_spectrum(mask: ArrayLike) -> FloatArray:
+    """PS(r): the share of the area that a disc of radius r can reach, and no larger disc can.
+
+    Digital discs do not nest exactly, so differences between the areas of successive openings can
+    be negative. Counting each pixel once, at its largest disc, gives shares that add up to 1.
+
+    >>> (9 * pattern_spectrum(np.ones((3, 3)))).round()
+    array([4., 5.])
+    """
+    inside = as_mask(mask)
+    return np.bincount(size_map(inside)[inside]) / np.count_nonzero(inside)
+
+
+class Skeleton(NamedTuple):
+    """Its pixels, its length, and the (row, col) of each end and of each junction."""
+
+    mask: BoolArray
+    length: float
+    ends: Array
+    junctions: Array
+
+
+def _links(thin: BoolArray, pixels: Array) -> BoolArray:
+    """links[i, k] says whether pixel i is joined to its neighbour in chain direction k."""
+    rows, cols = np.moveaxis(pixels[:, None] + NEIGHBOURS + 1, -1, 0)
+    links = np.pad(thin, 1)[rows, cols]
+    # A diagonal that only cuts the corner of two straight links would make a bend a junction.
+    straight = links[:, ::2]
+    links[:, 1::2] &= ~(straight | np.roll(straight, -1, axis=1))
+    return links
+
+
+def _one_of_each_group(pixels: Array, shape: tuple[int, ...]) -> Array:
+    """The first pixel of each group that touch."""
+    marked = np.zeros(shape, bool)
+    marked[*pixels.T] = True
+    groups = ndimage.label(marked, np.ones((3, 3)))[0][*pixels.T]
+    return pixels[np.unique(groups, return_index=True)[1]]
+
+
+def skeleton(mask: ArrayLike) -> Skeleton:
+    """Thin a shape to lines one pixel wide, keeping its pieces and its holes (lesson 06).
+
+    The thinning is scikit-image's. An end has one link, and a junction three or more; junction
+    pixels that touch count once. A straight link has length 1 and a diagonal one √2.
+
+    >>> tee = skeleton([[1, 1, 1, 1, 1], [0, 0, 1, 0, 0], [0, 0, 1, 0, 0], [0, 0, 1, 0, 0]])
+    >>> len(tee.ends), len(tee.junctions)
+    (3, 1)
+    """
+    inside = as_mask(mask)
+    # Every pass of the thinning visits every pixel, so leave out the empty margin.
+    box = box_around(inside)
+    thin = np.zeros(inside.shape, bool)
+    thin[box] = skeletonize(inside[box])
+    pixels = pixels_of(thin)
+    links = _links(thin, pixels)
+    length = links.sum(axis=0) @ np.hypot(*NEIGHBOURS.T) / 2
+    degree = links.sum(axis=1)
+    junctions = _one_of_each_group(pixels[degree > 2], thin.shape)
+    return Skeleton(thin, float(length), pixels[degree == 1], junctions)

@@ -1,10 +1,10 @@
-"""Outlines as (row, col) points: checking them, and writing them as complex numbers."""
+"""Outlines as (row, col) points or as complex numbers, in pixels or in millimetres."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from featlab.images.directions import to_rowcol, to_xy
-from featlab.validation import Array, FloatArray, as_numbers, require_finite
+from featlab.validation import Array, FloatArray, IntArray, as_numbers, as_real, require_finite
 
 ComplexArray = NDArray[np.complex128]
 
@@ -35,13 +35,17 @@ def as_points(points: ArrayLike) -> Array:
     return array.astype(np.float64 if array.dtype.kind == "f" else np.int64, order="C")
 
 
-def as_outline(points: ArrayLike) -> Array:
-    """Points round a closed outline, less any repeats of the first at the end."""
-    array = as_points(points)
-    end = len(array)
-    while end > 1 and (array[end - 1] == array[0]).all():
-        end -= 1
-    return array[:end]
+def as_spacing(spacing: ArrayLike | None) -> tuple[float, float]:
+    """A pixel's height and width, from one number or (row, col); 1 and 1 if none is given."""
+    if spacing is None:
+        return 1, 1
+    if np.shape(spacing) not in ((), (2,)):
+        raise ValueError(f"spacing must be one number, or (row, col), not {spacing!r}.")
+    height, width = (
+        as_real(side, "spacing", at_least=1e-12, at_most=1e12)
+        for side in np.broadcast_to(spacing, 2)
+    )
+    return height, width
 
 
 def to_complex(points: ArrayLike) -> ComplexArray:
@@ -52,3 +56,36 @@ def to_complex(points: ArrayLike) -> ComplexArray:
 
 def from_complex(u: ComplexArray) -> FloatArray:
     return to_rowcol(np.column_stack([u.real, u.imag]))
+
+
+class Polygons:
+    """Many closed polygons in one array: the point z[i] = x + iy belongs to polygon[i].
+
+    Its neighbours along that polygon are z[before[i]] and z[after[i]].
+    """
+
+    def __init__(self, z: ComplexArray, polygon: IntArray) -> None:
+        self.z, self.polygon = z, polygon
+        self.first = np.flatnonzero(np.diff(polygon, prepend=-1))
+        self.before, self.after = np.arange(-1, len(z) - 1), np.arange(1, len(z) + 1)
+        last = np.append(self.first, len(z))[1:] - 1
+        self.before[self.first], self.after[last] = last, self.first
+
+    def scaled(self, height: float, width: float) -> "Polygons":
+        return Polygons(width * self.z.real + 1j * height * self.z.imag, self.polygon)
+
+    def split(self) -> list[ComplexArray]:
+        return np.split(self.z, self.first)[1:]
+
+    def turns(self) -> FloatArray:
+        """The cross product of the sides that meet at each point: positive for a left turn."""
+        sides = self.z[self.after] - self.z
+        return (sides[self.before].conj() * sides).imag
+
+    def lengths(self) -> FloatArray:
+        return np.add.reduceat(abs(self.z[self.after] - self.z), self.first)
+
+    def areas(self) -> FloatArray:
+        """The shoelace formula, which is negative for a clockwise polygon."""
+        sides = self.z[self.after] - self.z
+        return np.add.reduceat((self.z.conj() * sides).imag, self.first) / 2

@@ -1,18 +1,15 @@
 """A boundary as a polygon, by the slides' divide and conquer (lesson 03)."""
 
 import heapq
-import math
 from collections.abc import Iterator
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull, QhullError
 
-from featlab.shape.outline_points import as_outline
-from featlab.validation import Array, FloatArray
+from featlab.shape.outline_points import ComplexArray, as_points, to_complex
+from featlab.validation import Array, as_real
 
 
 class Split(NamedTuple):
@@ -27,6 +24,15 @@ class Split(NamedTuple):
     deviation: float
 
 
+def _as_outline(points: ArrayLike) -> Array:
+    """Points round a closed outline, less any repeats of the first at the end."""
+    array = as_points(points)
+    end = len(array)
+    while end > 1 and (array[end - 1] == array[0]).all():
+        end -= 1
+    return array[:end]
+
+
 def farthest_pair(boundary: ArrayLike) -> tuple[int, int]:
     """The indices of the two points that are farthest apart (lesson 03).
 
@@ -35,7 +41,7 @@ def farthest_pair(boundary: ArrayLike) -> tuple[int, int]:
     >>> farthest_pair([(0, 1), (0, 0), (3, 0), (2, 1)])
     (0, 2)
     """
-    points = as_outline(boundary).astype(float)
+    points = _as_outline(boundary).astype(float)
     try:
         hull = ConvexHull(points - points.min(axis=0)).vertices
     except QhullError:
@@ -54,42 +60,19 @@ def farthest_pair(boundary: ArrayLike) -> tuple[int, int]:
     return int(first[best]), int(second[best])
 
 
-@njit(cache=True)
-def farthest_from_side(points: FloatArray, start: int, stop: int) -> tuple[float, int]:
-    """The greatest distance from a side to the arc that it replaces, and the point that has it."""
-    a, b = points[start], points[stop]
-    side_row, side_col = b[0] - a[0], b[1] - a[1]
-    length2 = side_row**2 + side_col**2
-    greatest, farthest = -1.0, start
-    for step in range(1, (stop - start) % len(points)):
-        i = start + step - len(points) * (start + step >= len(points))
-        row, col = points[i, 0] - a[0], points[i, 1] - a[1]
-        along = row * side_row + col * side_col
-        if along <= 0:  # behind the side's start
-            distance2 = row**2 + col**2
-        elif along >= length2:  # beyond its end
-            distance2 = (row - side_row) ** 2 + (col - side_col) ** 2
-        else:  # beside it: the perpendicular distance
-            distance2 = (row * side_col - col * side_row) ** 2 / length2
-        if distance2 > greatest:
-            greatest, farthest = distance2, i
-    return math.sqrt(max(greatest, 0.0)), farthest
-
-
-def split_worst_first(points: FloatArray, first: int, second: int) -> Iterator[Split]:
-    """Split the side that strays most at its farthest point, again and again."""
-    waiting: list[tuple[float, Split]] = []
-    new_sides = (first, second), (second, first)
-    while True:
-        for start, stop in new_sides:
-            deviation, vertex = farthest_from_side(points, start, stop)
-            if vertex != start:  # a side between neighbours has no point to split at
-                heapq.heappush(waiting, (-deviation, Split(start, vertex, stop, deviation)))
-        if not waiting:
-            return
-        _, split = heapq.heappop(waiting)
-        yield split
-        new_sides = (split.start, split.vertex), (split.vertex, split.stop)
+def farthest_from_side(arc: ComplexArray) -> tuple[float, int]:
+    """The greatest distance of an arc from the side that joins its ends, and the point that has it."""
+    side, points = arc[-1] - arc[0], arc[1:-1] - arc[0]
+    length2 = side.real**2 + side.imag**2
+    if length2 == 0:
+        distance2 = abs(points) ** 2
+    else:
+        # Rotated so that the side runs along the x axis, from 0 to length2.
+        rotated = points * side.conjugate()
+        beyond_ends = rotated.real - np.minimum(np.maximum(rotated.real, 0), length2)
+        distance2 = (rotated.imag**2 + beyond_ends**2) / length2
+    farthest = int(distance2.argmax())
+    return float(distance2[farthest] ** 0.5), 1 + farthest
 
 
 def polygon_splits(boundary: ArrayLike, max_deviation: float) -> Iterator[Split]:
@@ -100,13 +83,26 @@ def polygon_splits(boundary: ArrayLike, max_deviation: float) -> Iterator[Split]
     >>> list(polygon_splits([(0, 0), (3, 0), (3, 2), (3, 4)], 1))
     [Split(start=0, vertex=1, stop=3, deviation=2.4)]
     """
-    if not (isinstance(max_deviation, Real) and float(max_deviation) >= 0):
-        raise ValueError(f"max_deviation must be 0 or more, not {max_deviation!r}.")
-    points = as_outline(boundary).astype(float)
-    for count, split in enumerate(split_worst_first(points, *farthest_pair(points))):
-        if count and split.deviation <= max_deviation:
+    max_deviation = as_real(max_deviation, "max_deviation", at_least=0)
+    points = _as_outline(boundary)
+    n, twice_round = len(points), np.tile(to_complex(points), 2)
+    first, second = farthest_pair(points)
+    new_sides = (first, second), (second, first)
+    waiting: list[tuple[float, Split]] = []
+    for splits_made in range(n):
+        for start, stop in new_sides:
+            arc = twice_round[start : start + (stop - start) % n + 1]
+            if len(arc) > 2:
+                deviation, i = farthest_from_side(arc)
+                vertex = (start + i) % n
+                heapq.heappush(waiting, (-deviation, Split(start, vertex, stop, deviation)))
+        if not waiting:
             return
-        yield split
+        _, worst = heapq.heappop(waiting)
+        if splits_made and worst.deviation <= max_deviation:
+            return
+        yield worst
+        new_sides = (worst.start, worst.vertex), (worst.vertex, worst.stop)
 
 
 def approximate_polygon(boundary: ArrayLike, max_deviation: float) -> Array:
@@ -119,6 +115,6 @@ def approximate_polygon(boundary: ArrayLike, max_deviation: float) -> Array:
     >>> approximate_polygon(square, 0.5).tolist()
     [[0, 0], [2, 0], [2, 2], [0, 2]]
     """
-    points = as_outline(boundary)
+    points = _as_outline(boundary)
     vertices = {index for split in polygon_splits(points, max_deviation) for index in split[:3]}
     return points[sorted(vertices)] if vertices else points

@@ -1,40 +1,47 @@
-"""Regions as runs of pixels along the rows, so that all are measured together (lesson 02)."""
+"""The regions of a label image as runs along the rows, so that all are measured together."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from featlab.validation import Array, IntArray
+from featlab.validation import Array, BoolArray, IntArray
 
 MAX_RUNS = 20_000_000
+MAX_BOX_PIXELS = 4_000_000_000
 
 
 class Runs(NamedTuple):
-    """Run i covers columns start[i] to stop[i] - 1 of row[i].
+    """Run i covers columns start[i] to stop[i] - 1 of row[i], and belongs to region[i].
 
-    Region k has label[k] and the runs first[k] to first[k + 1] - 1, in reading order.
+    Region k has label[k] in the image. Its runs come together, in reading order.
     """
 
+    image: Array
     label: Array
-    first: IntArray
+    region: IntArray
     row: IntArray
     start: IntArray
     stop: IntArray
 
-    def total(self, values: Array) -> Array:
-        """Each region's sum of a value that is given for each run."""
-        return np.add.reduceat(values, self.first[:-1])
-
-    def spread(self, values: Array) -> Array:
-        """Each region's value, repeated for each of its runs."""
-        return np.repeat(values, np.diff(self.first))
-
     def boxes(self) -> IntArray:
         """Each region's top, left, bottom and right; the last two are just past its end."""
-        left = np.minimum.reduceat(self.start, self.first[:-1])
-        right = np.maximum.reduceat(self.stop, self.first[:-1])
-        top, bottom = self.row[self.first[:-1]], self.row[self.first[1:] - 1] + 1
-        return np.column_stack([top, left, bottom, right])
+        first = np.flatnonzero(np.diff(self.region, prepend=-1))
+        top_left = np.minimum.reduceat([self.row, self.start], first, axis=1)
+        bottom_right = np.maximum.reduceat([self.row + 1, self.stop], first, axis=1)
+        return np.vstack([top_left, bottom_right]).T
+
+    def masks(self) -> Iterator[tuple[tuple[slice, slice], BoolArray]]:
+        """Each region's upright bounding box, and its mask within that box."""
+        boxes = self.boxes()
+        if (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() > MAX_BOX_PIXELS:
+            raise ValueError(
+                f"The regions are so scattered that their boxes cover over {MAX_BOX_PIXELS:,} "
+                "pixels. Give each connected part its own label."
+            )
+        for label, (top, left, bottom, right) in zip(self.label, boxes.tolist(), strict=True):
+            box = np.s_[top:bottom, left:right]
+            yield box, self.image[box] == label
 
 
 def find_runs(labels: Array) -> Runs:
@@ -56,7 +63,5 @@ def find_runs(labels: Array) -> Runs:
     owner = labels[row, start]
     kept = np.flatnonzero(owner)
     kept = kept[np.argsort(owner[kept], kind="stable")]
-    label, first = np.unique(owner[kept], return_index=True)
-    # One type for all labels, or Numba would compile each loop again for every type.
-    label = label.astype(np.uint64)
-    return Runs(label, np.append(first, kept.size), row[kept], start[kept], (start + lengths)[kept])
+    label, region = np.unique(owner[kept], return_inverse=True)
+    return Runs(labels, label, region, row[kept], start[kept], (start + lengths)[kept])

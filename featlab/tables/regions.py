@@ -1,6 +1,6 @@
 """The features of every region of a label image, as one table (lesson 02)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -16,10 +16,9 @@ from featlab.shape.moments import (
     region_moments,
 )
 from featlab.shape.runs import Runs, find_runs
-from featlab.validation import Array, BoolArray, as_labels, as_numbers, as_region
+from featlab.validation import Array, as_labels, as_numbers, as_region
 
 GROUPS = ("shape", "statistical", "texture")
-MAX_BOX_PIXELS = 4_000_000_000
 
 
 def chosen_groups(groups: str | Iterable[str] | None, has_image: bool) -> list[str]:
@@ -60,18 +59,6 @@ def _shape_columns(runs: Runs) -> dict[str, Array]:
     return measure_regions(runs) | ellipse | hu
 
 
-def _crops(runs: Runs, labels: Array, image: Array) -> Iterator[tuple[Array, BoolArray]]:
-    """Each region's upright bounding box: the image there, and the region's mask."""
-    boxes = runs.boxes()
-    if (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() > MAX_BOX_PIXELS:
-        raise ValueError(
-            f"The regions are so scattered that their boxes cover over {MAX_BOX_PIXELS:,} pixels. "
-            'Give each connected part its own label, or ask for groups="shape" alone.'
-        )
-    for label, (top, left, bottom, right) in zip(runs.label.tolist(), boxes.tolist(), strict=True):
-        yield image[top:bottom, left:right], labels[top:bottom, left:right] == label
-
-
 def region_table(
     labels: ArrayLike, image: ArrayLike | None = None, *, groups: str | Iterable[str] | None = None
 ) -> pd.DataFrame:
@@ -100,10 +87,10 @@ def region_table(
     if "shape" in chosen:
         tables.append(pd.DataFrame(_shape_columns(runs)))
     if "statistical" in chosen:
-        statistics = [statistical.features(*crop) for crop in _crops(runs, regions, grey)]
+        statistics = [statistical.features(grey[box], mask) for box, mask in runs.masks()]
         tables.append(pd.DataFrame(statistics, columns=statistical.Features._fields))
     if "texture" in chosen:
-        textures = [texture.region_features(*crop) for crop in _crops(runs, regions, grey)]
+        textures = [texture.region_features(grey[box], mask) for box, mask in runs.masks()]
         names = [f"glcm_{name}" for name in texture.GLCMFeatures._fields]
         tables.append(pd.DataFrame(textures, columns=names))
     table = pd.concat(tables, axis=1).set_axis(pd.Index(runs.label.tolist(), name="label"))

@@ -8,10 +8,9 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.shape.edge_walk import length_and_area, walk_edges
 from featlab.validation import Array
 
-_MEASURES = walk_edges, length_and_area
+_MEASURES = fl.shape.features, fl.shape.outlines, fl.shape.perimeter_estimates, fl.region_table
 
 by_hand = Value(
     (20, 24, 4 * np.pi * 20 / 24**2, 1.5),

@@ -9,7 +9,6 @@ import numpy as np
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
 from featlab.classroom.exercise import agree
-from featlab.shape.moments import RowSums, ellipse_of, hu_invariants, region_moments
 from featlab.validation import Array
 
 by_hand = Value(
@@ -52,7 +51,13 @@ central = Function(
         ),
         Mistake(lambda mask, p, q: _central(mask, q, p), "p is the power of x, and q that of y."),
     ],
-    forbid=[RowSums.__init__, region_moments],
+    forbid=[
+        fl.shape.raw_moments,
+        fl.shape.centroid,
+        fl.shape.central_moments,
+        fl.shape.equivalent_ellipse,
+        fl.region_table,
+    ],
     same=partial(agree, atol=1e-6),
 )
 
@@ -82,7 +87,7 @@ misprints = Function(
         Mistake(partial(_phi3_phi7, bad7=True), "φ3 is mended. Now look at the second term of φ7."),
         Mistake(partial(_phi3_phi7, bad3=True), "φ7 is mended. Now: is φ3 all of third order?"),
     ],
-    forbid=[hu_invariants],
+    forbid=[fl.shape.hu_invariants],
     starter=partial(_phi3_phi7, bad3=True, bad7=True),
     same=partial(agree, atol=1e-15),
 )
@@ -103,7 +108,7 @@ direction = Function(
             "arctan cannot tell the major axis from the minor. Use np.arctan2.",
         ),
     ],
-    forbid=[ellipse_of],
+    forbid=[fl.shape.equivalent_ellipse],
 )
 
 letters = Choice(

@@ -9,7 +9,6 @@ from scipy import ndimage
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.shape import line_voting, morphology
 from featlab.validation import Array
 
 by_hand = Value(
@@ -55,7 +54,7 @@ one_cell = Function(
             "np.nonzero gives the rows first, and x is the column.",
         ),
     ],
-    forbid=[line_voting.line_vote_steps, line_voting.hough_lines],
+    forbid=[fl.shape.line_votes, fl.shape.hough_lines],
 )
 
 wrong_radius = Choice(
@@ -96,7 +95,7 @@ erode = Function(
             "Beyond the border is background, so no pixel on the border survives.",
         ),
     ],
-    forbid=[morphology.erosion, morphology.dilation, ndimage.binary_erosion],
+    forbid=[fl.shape.erosion, fl.shape.dilation, ndimage.binary_erosion],
 )
 
 

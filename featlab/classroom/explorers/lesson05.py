@@ -17,7 +17,6 @@ from featlab.classroom import (
 )
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.outline_marks import posed, visible
-from featlab.shape.moments import hu_invariants, normalize_moments
 from featlab.validation import Array
 
 _STORED = ("disc", "square", "rectangle", "triangle", "star", "cross", "heart", "fish", "key")
@@ -98,8 +97,8 @@ def ellipse(mask: OwnImage = None) -> Explorer:
 def _ladder(shape: Array) -> dict[str, float]:
     """One value from each step on the way from raw moments to Hu's."""
     mu = fl.shape.central_moments(shape)
-    eta = normalize_moments(mu)
-    phi = hu_invariants(eta)
+    eta = fl.shape.normalized_moments(shape)
+    phi = fl.shape.hu_invariants(eta)
     return {
         "raw m20": fl.shape.raw_moments(shape)[2, 0],
         "central μ20": mu[2, 0],

@@ -1,0 +1,246 @@
+"""The Hough transform, for straight lines and for circles (lesson 06)."""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from featlab.images.directions import to_rowcol, to_xy
+from featlab.images.extent import pixels_of
+from featlab.validation import Array, BoolArray, FloatArray, as_count, as_mask, as_numbers, as_real
+
+MAX_CELLS = 1_000_000_000
+MAX_VOTES = 50_000_000_000
+# A ring of this radius still has fewer pixels than a 16-bit cell can count.
+MAX_RADIUS = 4000
+_BAND = 2.5
+
+
+class LineVotes(NamedTuple):
+    """The accumulator: votes[k, j] counts the pixels on the line (theta[k], rho[j])."""
+
+    votes: Array
+    theta: FloatArray
+    rho: Array
+
+
+class Line(NamedTuple):
+    """x cos(theta) + y sin(theta) = rho, with theta in degrees, and the edge pixels on it."""
+
+    theta: float
+    rho: float
+    pixels: int
+
+    def ends(self, shape: tuple[int, ...]) -> FloatArray:
+        """Two (row, col) points of the line, far enough apart to cross an image of this shape."""
+        normal = np.exp(1j * np.radians(self.theta))
+        ends = normal * (self.rho + np.array([-1j, 1j]) * np.hypot(shape[0], shape[1]))
+        return to_rowcol(np.column_stack([ends.real, ends.imag]))
+
+
+def _require_affordable(cells: int, votes: int) -> None:
+    """Refuse an accumulator that would not fit in memory, or would take minutes to fill."""
+    if cells > MAX_CELLS or votes > MAX_VOTES:
+        raise ValueError(
+            f"That needs {cells:,} cells and {votes:,} votes; the limits are {MAX_CELLS:,} and "
+            f"{MAX_VOTES:,}. Scale the image down, thin its edges, or try fewer angles or radii."
+        )
+
+
+@numba.njit(cache=True)
+def vote_for_lines(votes: Array, x: Array, y: Array, theta: Array, vote: int) -> None:
+    """At every angle, each point (x, y) votes for the one line that passes through it."""
+    zero = votes.shape[1] // 2  # the column of rho = 0
+    for k in range(len(theta)):
+        cos, sin = np.cos(np.radians(theta[k])), np.sin(np.radians(theta[k]))
+        for i in range(len(x)):
+            rho = x[i] * cos + y[i] * sin
+            votes[k, np.uintp(zero + 0.5 + rho)] += vote  # the nearest column
+
+
+def _xy(mask: BoolArray) -> FloatArray:
+    return np.array(to_xy(pixels_of(mask)).T, dtype=float, order="C")
+
+
+def line_votes(edges: ArrayLike, *, angles: int = 180) -> LineVotes:
+    """Count the edge pixels on each line rho = x cos(theta) + y sin(theta) (lesson 06).
+
+    x = col and y = -row. Theta takes `angles` values from 0 up to 180 degrees; rho is rounded.
+
+    >>> table = line_votes(np.eye(5), angles=4)
+    >>> table.votes[:, table.rho == 0].ravel()
+    array([1, 5, 1, 1], dtype=int32)
+    """
+    mask = as_mask(edges, allow_empty=True)
+    angles = as_count(angles, "angles", 1, 36_000)
+    reach = int(np.ceil(np.hypot(*mask.shape)))
+    _require_affordable(angles * (2 * reach + 1), angles * int(np.count_nonzero(mask)))
+    theta, rho = np.arange(angles) * 180 / angles, np.arange(-reach, reach + 1)
+    votes = np.zeros((angles, len(rho)), np.int32)
+    x, y = _xy(mask)
+    vote_for_lines(votes, x, y, theta, 1)
+    return LineVotes(votes, theta, rho)
+
+
+def _near(x: Array, y: Array, theta: float, rho: float, distance: float) -> BoolArray:
+    return abs(x * np.cos(np.radians(theta)) + y * np.sin(np.radians(theta)) - rho) <= distance
+
+
+def _fit_line(x: Array, y: Array) -> tuple[float, float]:
+    """The (theta, rho) of the line with the least sum of squared distances from the points."""
+    dx, dy = x - x.mean(), y - y.mean()
+    along = np.degrees(np.arctan2(2 * dx @ dy, dx @ dx - dy @ dy)) / 2
+    # Rounded, so that an upright line is at 0 degrees and never at 179.999...
+    theta = round(float(along) + 90, 9) % 180
+    return theta, float(x.mean() * np.cos(np.radians(theta)) + y.mean() * np.sin(np.radians(theta)))
+
+
+def hough_lines(
+    edges: ArrayLike,
+    count: int = 10,
+    *,
+    min_pixels: int | None = None,
+    tolerance: float = 1.5,
+    angles: int = 180,
+) -> list[Line]:
+    """Up to `count` lines of a thin edge mask, the highest peak first (lesson 06).
+
+    The highest peak is refined by fitting a line to the pixels within `tolerance` of it. Those
+    pixels then take their votes back, so that no line is found twice. The search stops at a line
+    with fewer than `min_pixels`, which is a third of the longest line's unless given. A greater
+    `count` only adds lines to the end of the list.
+
+    >>> [(line.theta, line.pixels) for line in hough_lines(np.eye(50))]
+    [(45.0, 50)]
+    """
+    count = as_count(count, "count")
+    fewest = 2 if min_pixels is None else as_count(min_pixels, "min_pixels", 2)
+    tolerance = as_real(tolerance, "tolerance", at_least=1, below=np.inf)
+    mask = as_mask(edges, allow_empty=True)
+    table = line_votes(mask, angles=angles)
+    x, y = _xy(mask)
+    lines: list[Line] = []
+    while len(lines) < count and len(x) >= fewest:
+        k, j = np.unravel_index(table.votes.argmax(), table.votes.shape)
+        on_line = _near(x, y, table.theta[k], table.rho[j], tolerance)
+        # A long line between two angles leaves the band; each fit brings more of it in.
+        for _ in range(6):
+            theta, rho = _fit_line(x[on_line], y[on_line])
+            before, on_line = on_line, _near(x, y, theta, rho, tolerance)
+            if np.array_equal(before, on_line):
+                break
+        pixels = int(np.count_nonzero(on_line))
+        if pixels < fewest:
+            break
+        lines.append(Line(theta, round(rho, 9) + 0.0, pixels))
+        fewest = min_pixels or max(fewest, pixels // 3)
+        vote_for_lines(table.votes, x[on_line], y[on_line], table.theta, -1)
+        x, y = x[~on_line], y[~on_line]
+    return lines
+
+
+class Circle(NamedTuple):
+    """A centre and a radius, and the share of that ring's pixels that are edge pixels."""
+
+    row: int
+    col: int
+    radius: int
+    share: float
+
+
+@numba.njit(cache=True)
+def _vote_for_centres(votes: Array, pixels: Array, ring: Array, vote: int) -> None:
+    """Each edge pixel votes for every centre on a ring around itself. Indices are flat."""
+    for step in ring:
+        for pixel in pixels:
+            votes[np.uintp(pixel + step)] += vote
+
+
+def _as_radii(radii: ArrayLike) -> Array:
+    given = as_numbers(radii, "list of radii").ravel()
+    if not ((given >= 1) & (given <= MAX_RADIUS) & (given == given.round())).all():
+        raise ValueError(
+            f"Radii must be whole numbers of pixels from 1 to {MAX_RADIUS:,}, such as range(20, 40)."
+        )
+    return given.astype(np.int64)
+
+
+class _CircleAccumulator:
+    """One plane of votes a radius, with a margin so wide that no vote falls outside."""
+
+    def __init__(self, edges: ArrayLike, radii: ArrayLike) -> None:
+        mask, self.radii = as_mask(edges, allow_empty=True), _as_radii(radii)
+        self.margin = margin = int(self.radii.max())
+        height, self.width = (side + 2 * margin for side in mask.shape)
+        votes = int(2 * np.pi * self.radii.sum() * np.count_nonzero(mask))
+        _require_affordable(len(self.radii) * height * self.width, votes)
+        self.pixels = np.flatnonzero(np.pad(mask, margin))
+        self.rings = [self._ring(radius) for radius in self.radii]
+        self.votes = np.zeros((len(self.radii), height * self.width), np.int16)
+        self.cast(self.pixels, 1)
+
+    def _ring(self, radius: int) -> Array:
+        """The flat steps whose length rounds to the radius."""
+        steps = np.arange(-radius, radius + 1, dtype=np.int32)
+        squared = steps[:, None] ** 2 + steps**2
+        down, across = np.nonzero((squared > radius**2 - radius) & (squared <= radius**2 + radius))
+        return (down - radius) * self.width + across - radius
+
+    def cast(self, pixels: Array, vote: int) -> None:
+        for plane, ring in zip(self.votes, self.rings, strict=True):
+            _vote_for_centres(plane, pixels, ring, vote)
+
+    def withdraw(self, row: int, col: int, radius: int) -> None:
+        """Take back the votes of the pixels along this circle."""
+        rows, cols = np.divmod(self.pixels, self.width)
+        squared = (rows - self.margin - row) ** 2 + (cols - self.margin - col) ** 2
+        on_circle = abs(np.sqrt(squared) - radius) <= _BAND
+        self.cast(self.pixels[on_circle], -1)
+        self.pixels = self.pixels[~on_circle]
+
+
+def circle_votes(edges: ArrayLike, radii: ArrayLike) -> Array:
+    """votes[k, row, col] counts the edge pixels whose distance from there rounds to radii[k].
+
+    >>> circle_votes([[0, 1, 0], [1, 0, 1], [0, 1, 0]], [1])[0]
+    array([[2, 2, 2],
+           [2, 4, 2],
+           [2, 2, 2]], dtype=int16)
+    """
+    table = _CircleAccumulator(edges, radii)
+    inner = slice(table.margin, -table.margin)
+    return table.votes.reshape(len(table.radii), -1, table.width)[:, inner, inner]
+
+
+def hough_circles(
+    edges: ArrayLike, radii: ArrayLike, count: int = 100, *, min_share: float = 0.35
+) -> list[Circle]:
+    """Up to `count` circles of a thin edge mask, the most complete first (lesson 06).
+
+    A circle's share is its votes over the pixels in its ring, so that large circles are not
+    favoured. Once it is found, the pixels within 2.5 of it take their votes back. Circles may
+    overlap, share a centre, or have their centre outside the image.
+
+    >>> from skimage.draw import circle_perimeter
+    >>> edges = np.zeros((40, 40), bool)
+    >>> edges[circle_perimeter(18, 22, 10)] = True
+    >>> hough_circles(edges, range(5, 15))
+    [Circle(row=18, col=22, radius=10, share=1.0)]
+    """
+    count = as_count(count, "count")
+    min_share = as_real(min_share, "min_share", above=0, at_most=1)
+    table = _CircleAccumulator(edges, radii)
+    circles: list[Circle] = []
+    # Votes only fall, so a plane need be searched again only when its last best share leads.
+    best = np.ones(len(table.radii))
+    while len(circles) < count and best.max() >= min_share:
+        k = best.argmax()
+        cell = int(table.votes[k].argmax())
+        share = int(table.votes[k, cell]) / len(table.rings[k])
+        if share == best[k]:
+            row, col = (index - table.margin for index in divmod(cell, table.width))
+            circles.append(Circle(row, col, int(table.radii[k]), share))
+            table.withdraw(*circles[-1][:3])
+        best[k] = share
+    return circles
