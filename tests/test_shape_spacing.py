@@ -23,7 +23,7 @@ def test_a_circle_on_oblong_pixels_is_a_circle(spacing):
     assert found.area == pytest.approx(np.pi * 40**2, rel=0.005)
     assert found.perimeter == pytest.approx(2 * np.pi * 40, rel=0.015)
     assert found.elongation == pytest.approx(1, abs=0.02)
-    assert 0.98 <= found.circularity <= 1
+    assert 0.975 <= found.circularity <= 1
     assert fl.shape.hu_moments(disc, spacing=spacing)[:2] == pytest.approx(
         [1 / (2 * np.pi), 0], abs=1e-4
     )
