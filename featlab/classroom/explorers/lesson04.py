@@ -16,7 +16,6 @@ from featlab.classroom.explorers.outline_marks import (
     trail,
     turned,
 )
-from featlab.shape.outline_points import from_complex, to_complex
 from featlab.validation import Array
 
 _N = 256
@@ -39,7 +38,7 @@ def walk(mask: OwnImage = None) -> Explorer:
 
     def draw(panels: list[Panel], mask: Array, n: int) -> Numbers:
         points = _outline(mask)
-        u = to_complex(points)
+        u = fl.images.to_xy(points) @ (1, 1j)
         backdrop(panels[0], points, "Outline")
         trail(panels[0], points[: n + 1], colors.INK)
         dots(panels[0], points[0], colors.INK, "start", 9)
@@ -72,7 +71,7 @@ def circles(mask: OwnImage = None) -> Explorer:
         backdrop(wheels, points, "Turning circles", 0.14)
         wheels.segments(np.stack([rims.real, -rims.imag], axis=-1), colors.GREY, width=1)
         trail(wheels, rebuilt[: n + 1], colors.BLUE)
-        trail(wheels, from_complex(joints), colors.RED, width=2)
+        trail(wheels, np.column_stack([-joints.imag, joints.real]), colors.RED, width=2)
         dots(wheels, rebuilt[n], colors.RED)
         backdrop(whole, points, "Rebuilt", 0.14)
         ring(whole, rebuilt)
