@@ -76,3 +76,39 @@ def test_fixed_limits_keep_a_difference_in_contrast():
     assert strong.contrast / weak.contrast == pytest.approx(4, rel=0.03)
     vector = fl.texture.feature_vector(faint, levels=64, limits=(2000, 3024))
     assert_allclose(vector[:10], weak)
+
+
+def test_binned_entropy_survives_within_robust_limits():
+    def entropy(image):
+        return fl.statistical.features(image, levels=32, limits=robust_limits(image)).entropy
+
+    assert 4 < entropy(GRAVEL) < 5
+    assert entropy(spoilt(GRAVEL) / 7) == pytest.approx(entropy(GRAVEL), abs=0.01)
+
+
+def two_classes(share, gap, side=128):
+    truth = fl.phantoms.blobs(share, side)
+    return 100 + gap * truth + np.random.default_rng(0).normal(0, 4, truth.shape), truth
+
+
+@pytest.mark.parametrize(
+    ("dtype", "hot", "dead"),
+    [("u1", 255, 0), ("u2", 65535, 0), ("f4", 1e9, -9999), ("f8", 1e30, 0)],
+)
+@pytest.mark.parametrize(("gap", "count"), [(12, 1), (12, 20), (30, 1), (30, 70)])
+def test_the_default_gamma_survives(dtype, hot, dead, gap, count):
+    image = two_classes(0.3, gap)[0].astype(dtype)
+    found = fl.threshold.gamma(spoilt(image, hot, dead, count))
+    assert found.value == pytest.approx(fl.threshold.gamma(image).value, abs=0.5)
+
+
+def test_the_gamma_survives_in_counts_too():
+    counts = np.bincount(spoilt(GRAVEL).ravel())
+    assert fl.threshold.gamma(counts=counts).value == fl.threshold.gamma(GRAVEL).value
+
+
+def test_a_small_bright_object_is_not_taken_for_a_fault():
+    image, truth = two_classes(0.002, 400, side=256)
+    faulty = spoilt(image.astype(np.uint16), count=1)
+    assert fl.threshold.f1(faulty > fl.threshold.gamma(faulty).value, truth) > 0.99
+    assert fl.threshold.gamma([0] * 999 + [9]).value == 0

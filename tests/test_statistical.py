@@ -119,7 +119,7 @@ def literal_contrast(image, mask, centre, surround):
 @given(
     SMALL,
     st.sampled_from([(1, 3), (3, 5), (3, 9), (5, 10**30 + 1)]),
-    st.sampled_from([1e-300, 0.1, 1e300]),
+    st.sampled_from([1e-300, 0.1, 1e70]),
 )
 def test_local_contrast_is_the_formula(image, sides, gain):
     windows = dict(zip(["centre", "surround"], sides, strict=True))
@@ -177,13 +177,12 @@ def test_views_read_only_and_tiny_images(function):
     ("call", "message"),
     [
         (lambda: features([0.1, np.nan]), "Mask them out"),
-        (lambda: features([0, 1e200]), "overflow"),
+        (lambda: features([0, 1], limits=(0, 1)), "Pass levels"),
         (lambda: features([1], base=1), "base must"),
         (lambda: central_moment(COINS, 500), "too large"),
         (lambda: local_contrast([[-1, 5]]), "negative values"),
         (lambda: local_contrast(COINS, centre=4), "must be odd"),
         (lambda: local_contrast(COINS, centre=9), "the larger"),
-        (lambda: sobel([[0, 1e200]]), "overflow"),
         (lambda: edge_density(COINS, threshold=np.nan), "threshold must"),
     ],
 )

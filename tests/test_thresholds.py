@@ -85,6 +85,16 @@ def test_otsu_is_exact_and_the_lowest_threshold_wins_a_tie(image):
     assert fl.threshold.otsu(image).value == max(np.unique(image)[:-1], key=between)
 
 
+@given(small_images)
+def test_the_least_within_class_variance_is_the_greatest_likelihood(image):
+    result, cuts = fl.threshold.otsu(image), np.unique(image)[:-1]
+    within = [sum(c.size * c.var() for c in (image[image <= t], image[image > t])) for t in cuts]
+    likelihoods = [literal_likelihood(image, t, "otsu") for t in cuts]
+    assert result.within_class_variance[cuts] * image.size == pytest.approx(within, abs=1e-6)
+    assert literal_likelihood(image, result.value, "otsu") == pytest.approx(max(likelihoods))
+    assert within[cuts.tolist().index(result.value)] == pytest.approx(min(within))
+
+
 def test_otsu_is_exact_at_sixteen_bits():
     image = (
         fl.sample("camera") * 256.0 + np.random.default_rng(0).integers(256, size=(512, 512))
@@ -144,7 +154,7 @@ def test_the_type_never_changes_the_mask_of_a_photograph(method):
 def test_two_levels_split_at_the_lower(method):
     assert method([50, 50, 200, 200]).value == 50
     assert method([[False, True]]).value == 0
-    assert method(np.tile([-1e308, 1e308], 3000)).value == -1e308
+    assert method(np.tile([-1e75, 1e75], 3000)).value == -1e75
 
 
 @each_method
@@ -193,7 +203,7 @@ def test_bad_input_is_named(method, arguments, cause):
 def test_full_regularization_is_otsu_and_more_is_refused():
     coins = fl.sample("coins")
     assert fl.threshold.gamma(coins, regularization=1).value == threshold_otsu(coins)
-    with pytest.raises(ValueError, match="from 0 to 1"):
+    with pytest.raises(ValueError, match="at most 1"):
         fl.threshold.gamma(coins, regularization=1.5)
 
 

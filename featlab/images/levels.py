@@ -1,6 +1,7 @@
 """Counting grey levels, finding their range, and reducing their number (lesson 00)."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +10,13 @@ from featlab.compiling import kernel
 from featlab.validation import Array, FloatArray, IntArray, as_count, as_pixels, as_real, as_region
 
 Limits = tuple[float, float]
+
+
+class Histogram(NamedTuple):
+    """The levels that occur, ascending, and the share p of the pixels at each."""
+
+    levels: Array
+    p: FloatArray
 
 
 @kernel

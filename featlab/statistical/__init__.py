@@ -1,4 +1,4 @@
-"""Histogram features, local contrast and edges (lesson 01)."""
+"""Histogram features, colour, local contrast and edges (lesson 01)."""
 
 import lazy_loader
 

@@ -1,3 +1,5 @@
+from .color import ColorFeatures as ColorFeatures
+from .color import color_features as color_features
 from .contrast import local_contrast as local_contrast
 from .edges import Gradient as Gradient
 from .edges import edge_density as edge_density

@@ -1,53 +1,33 @@
 """How much each spot differs from its surroundings (lesson 01)."""
 
 import math
-from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.validation import Array, FloatArray, as_count, as_region
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_region
 
 
-@numba.njit(cache=True)
-def _accumulate(grey: Array, scale: float, table: Array) -> None:
-    """table[i, j] becomes the sum of all the pixels above row i and left of column j."""
-    for i in range(grey.shape[0]):
-        along = np.uint64(0)
-        for j in range(grey.shape[1]):
-            along += np.uint64(np.int64(grey[i, j] * scale))
-            table[i + 1, j + 1] = table[i, j + 1] + along
+def _window_sums(values: Array, *sides: int) -> list[IntArray]:
+    """The sum over the square of each side around every pixel: four corners of a summed-area table."""
+    table = values.astype(np.int64).cumsum(axis=1)
+    table.cumsum(axis=0, out=table)
+    rows, cols = table.shape
+    reaches = [(min(side // 2, rows), min(side // 2, cols)) for side in sides]
+    top, left = np.max(reaches, axis=0)
+    table = np.pad(np.pad(table, ((1, 0), (1, 0))), ((top, top), (left, left)), "edge")
+    sums = []
+    for down, across in reaches:
+        band = table[top + down + 1 :][:rows] - table[top - down :][:rows]
+        sums.append(band[:, left + across + 1 :][:, :cols] - band[:, left - across :][:, :cols])
+    return sums
 
 
-def _summed_area_table(grey: Array, scale: float = 1.0) -> Array:
-    table = np.zeros((grey.shape[0] + 1, grey.shape[1] + 1), np.uint64)
-    _accumulate(np.ascontiguousarray(grey), scale, table)
-    return table
-
-
-@numba.njit(cache=True, inline="always")
-def _window(sums: Array, counts: Array | None, i: int, j: int, reach: int) -> tuple[Any, Any]:
-    """The sum of the pixels within `reach` of (i, j), and their number, from four corners."""
-    top, bottom = max(i - reach, 0), min(i + reach + 1, sums.shape[0] - 1)
-    left, right = max(j - reach, 0), min(j + reach + 1, sums.shape[1] - 1)
-    total = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-    if counts is None:
-        return np.int64(total), (bottom - top) * (right - left)
-    count = counts[bottom, right] - counts[top, right] - counts[bottom, left] + counts[top, left]
-    return np.int64(total), np.int64(count)
-
-
-@numba.njit(cache=True, error_model="numpy")
-def _compare(sums: Array, counts: Array | None, near: int, far: int, out: FloatArray) -> None:
-    for i in range(out.shape[0]):
-        for j in range(out.shape[1]):
-            centre, n_centre = _window(sums, counts, i, j, near)
-            whole, n_whole = _window(sums, counts, i, j, far)
-            # Both means are multiplied by both counts, which cancels in the ratio.
-            p_c = float(centre) * (n_whole - n_centre)
-            p_s = float(whole - centre) * n_centre
-            out[i, j] = abs(p_c - p_s) / max(p_c, p_s, 1.0)
+def _window_areas(shape: tuple[int, ...], side: int) -> Array:
+    """How much of the square around every pixel is inside the image."""
+    reach = min(side // 2, max(shape))
+    places = np.arange(shape[0]), np.arange(shape[1])
+    return np.outer(*(np.minimum(k, reach) + 1.0 + np.minimum(k[::-1], reach) for k in places))
 
 
 def local_contrast(
@@ -78,11 +58,13 @@ def local_contrast(
     # Whole numbers add exactly, so a black area far from a bright one sums to 0, not to rounding
     # error. The scale lets a window's sum fill 53 bits; the table may wrap round without harm.
     spare_bits = 53 - math.frexp(grey.max())[1] - min(surround**2, grey.size).bit_length()
-    sums = _summed_area_table(grey, 2.0 ** min(spare_bits, 1023))
-    counts = None if inside is None else _summed_area_table(inside.astype(np.uint8))
-    near, far = (min(side // 2, max(grey.shape)) for side in (centre, surround))
-    contrast = np.empty(grey.shape)
-    _compare(sums, counts, near, far, contrast)
-    if inside is not None:
-        contrast *= inside
-    return contrast
+    inner, whole = _window_sums(np.ldexp(grey, spare_bits, dtype=np.float64), centre, surround)
+    if inside is None:
+        n_inner, n_whole = _window_areas(grey.shape, centre), _window_areas(grey.shape, surround)
+    else:
+        n_inner, n_whole = _window_sums(inside, centre, surround)
+    # Both means are multiplied by both counts, which cancels in the ratio.
+    p_c = np.multiply(inner, n_whole - n_inner, dtype=np.float64)
+    p_s = np.multiply(whole - inner, n_inner, dtype=np.float64)
+    contrast = np.abs(p_c - p_s) / np.maximum(p_c, p_s).clip(1)
+    return contrast if inside is None else contrast * inside

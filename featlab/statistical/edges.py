@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.statistical.ranges import require_moderate
+from featlab.compiling import kernel
 from featlab.validation import Array, BoolArray, FloatArray, as_real, as_region
 
 
 class Gradient(NamedTuple):
-    """The slope at each pixel, in grey levels per pixel: x to the right, and y upwards."""
+    """The gradient at each pixel, in grey levels per pixel: x to the right, and y upwards."""
 
     x: FloatArray
     y: FloatArray
@@ -33,22 +32,17 @@ class Gradient(NamedTuple):
         return degrees
 
 
-@numba.njit(cache=True, inline="always")
-def _smooth(before: float, middle: float, after: float) -> float:
-    return (np.float64(before) + 2.0 * middle + after) / 4
-
-
-@numba.njit(cache=True)
-def sobel_slopes(f: Array, gx: FloatArray, gy: FloatArray) -> None:
+@kernel
+def _gradients(f: Array, gx: FloatArray, gy: FloatArray) -> None:
     """`f` has an extra pixel all round, so pixel (i, j) of the image is f[i + 1, j + 1]."""
     for i in range(gx.shape[0]):
         for j in range(gx.shape[1]):
-            left = _smooth(f[i, j], f[i + 1, j], f[i + 2, j])
-            right = _smooth(f[i, j + 2], f[i + 1, j + 2], f[i + 2, j + 2])
-            above = _smooth(f[i, j], f[i, j + 1], f[i, j + 2])
-            below = _smooth(f[i + 2, j], f[i + 2, j + 1], f[i + 2, j + 2])
-            gx[i, j] = (right - left) / 2
-            gy[i, j] = (above - below) / 2
+            left = 2.0 * f[i + 1, j] + f[i, j] + f[i + 2, j]
+            right = 2.0 * f[i + 1, j + 2] + f[i, j + 2] + f[i + 2, j + 2]
+            above = 2.0 * f[i, j + 1] + f[i, j] + f[i, j + 2]
+            below = 2.0 * f[i + 2, j + 1] + f[i + 2, j] + f[i + 2, j + 2]
+            gx[i, j] = (right - left) / 8
+            gy[i, j] = (above - below) / 8
 
 
 def _interior(inside: BoolArray) -> BoolArray:
@@ -61,14 +55,13 @@ def _interior(inside: BoolArray) -> BoolArray:
 def _measure(image: ArrayLike, mask: ArrayLike | None) -> tuple[Gradient, int]:
     """The gradient, and the number of pixels at which it could be measured."""
     grey, inside = as_region(image, mask)
-    require_moderate(grey if inside is None else grey[inside])
     gradient = Gradient(np.empty(grey.shape), np.empty(grey.shape))
-    sobel_slopes(np.ascontiguousarray(np.pad(grey, 1, "edge")), *gradient)
+    _gradients(np.ascontiguousarray(np.pad(grey, 1, "edge")), *gradient)
     if inside is None:
         return gradient, grey.size
     unmeasured = ~_interior(inside)
-    for slope in gradient:
-        slope[unmeasured] = 0
+    for component in gradient:
+        component[unmeasured] = 0
     return gradient, grey.size - int(np.count_nonzero(unmeasured))
 
 
@@ -93,7 +86,6 @@ def edge_density(image: ArrayLike, mask: ArrayLike | None = None, *, threshold: 
     >>> edge_density([[0, 0, 90, 90]], threshold=10)
     0.5
     """
-    if as_real(threshold, "threshold") < 0:
-        raise ValueError(f"threshold must be 0 or more grey levels per pixel, not {threshold}.")
+    threshold = as_real(threshold, "threshold", at_least=0)
     gradient, measured = _measure(image, mask)
     return int(np.count_nonzero(gradient.magnitude > threshold)) / max(measured, 1)

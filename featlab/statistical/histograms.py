@@ -6,16 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.levels import count_levels, heights_above, quantize
-from featlab.statistical.ranges import require_moderate
-from featlab.validation import Array, FloatArray, as_base, as_count, as_pixels
-
-
-class Histogram(NamedTuple):
-    """The levels r that occur, ascending, and the share p of the pixels at each."""
-
-    levels: Array
-    p: FloatArray
+from featlab.images.levels import Histogram, Limits, count_levels, heights_above, quantize
+from featlab.validation import FloatArray, as_base, as_count, as_pixels
 
 
 class Features(NamedTuple):
@@ -72,18 +64,14 @@ def central_moment(image: ArrayLike, order: int, mask: ArrayLike | None = None) 
     """
     order = as_count(order, "order", 0)
     pixels = as_pixels(image, mask)
-    require_moderate(pixels)
     # Counting pays only where levels repeat. Otherwise each pixel is a level, of share 1 / n.
     levels, counts = count_levels(pixels) if pixels.itemsize <= 2 else (pixels, None)
     distance = heights_above(levels, levels.min())
     distance -= np.average(distance, weights=counts)
     with np.errstate(over="ignore", invalid="ignore"):
-        # NumPy is slow to raise a negative number to a power.
-        power = np.square(distance)
-        power **= order // 2
-        if order % 2:
-            power *= distance
-        moment = float(np.average(power, weights=counts))
+        # Squared first, since NumPy is slow to raise a negative number to a power.
+        power = np.square(distance) ** (order // 2)
+        moment = float(np.average(power * distance if order % 2 else power, weights=counts))
     if not math.isfinite(moment):
         raise ValueError(
             f"The moment of order {order} is too large for a float. Scale the image down."
@@ -92,28 +80,35 @@ def central_moment(image: ArrayLike, order: int, mask: ArrayLike | None = None) 
 
 
 def features(
-    image: ArrayLike, mask: ArrayLike | None = None, *, levels: int | None = None, base: float = 2
+    image: ArrayLike,
+    mask: ArrayLike | None = None,
+    *,
+    levels: int | None = None,
+    limits: Limits | None = None,
+    base: float = 2,
 ) -> Features:
     """The features of the histogram inside the mask (lesson 01).
 
     Skewness is μ3 / σ³ and kurtosis is μ4 / σ⁴ - 3. For energy and entropy every distinct value is
-    a level, unless `levels` says how many equal bins to cut the range into: give it for floats,
-    in which hardly any two pixels are equal. `base` is that of the entropy's logarithm.
+    a level, unless `levels` says how many equal bins to cut the range into: give it for floats
+    and 16 bits, in which hardly any two pixels are equal. That range is `limits`, or else from the
+    minimum to the maximum. `base` is that of the entropy's logarithm.
 
     >>> found = features([2, 2, 4, 4])
     >>> found.mean, found.variance, found.energy, found.entropy
     (3.0, 1.0, 0.5, 1.0)
     """
     base = as_base(base)
+    if levels is None and limits is not None:
+        raise ValueError("limits is the range to cut into bins. Pass levels too, such as 32.")
     values, p = histogram(image, mask)
-    require_moderate(values)
     # On a scale of 0 to 1, no power overflows or vanishes, and a large offset costs no precision.
     r = heights_above(values, values[0])
     span = float(r[-1])
     r /= span or 1
     mean, mu2, mu3, mu4 = moments(r, p)
     if levels is not None:
-        binned = np.bincount(quantize(values[None], levels)[0], p)
+        binned = np.bincount(quantize(values[None], levels, limits=limits)[0], p)
         p = binned[binned > 0] / binned.sum()
     return Features(
         mean=float(values[0]) + mean * span,

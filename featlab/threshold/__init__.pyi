@@ -6,12 +6,12 @@ from .distributions import sample_source as sample_source
 from .evaluation import METHODS as METHODS
 from .evaluation import PHANTOM_SETS as PHANTOM_SETS
 from .evaluation import phantom_set as phantom_set
+from .likelihood import gamma as gamma
+from .likelihood import kittler as kittler
+from .likelihood import kurita as kurita
 from .result import ClassFit as ClassFit
 from .result import Threshold as Threshold
 from .scores import f1 as f1
 from .scores import f1_curve as f1_curve
 from .scores import mse as mse
-from .search import gamma as gamma
-from .search import kittler as kittler
-from .search import kurita as kurita
-from .search import otsu as otsu
+from .variance import otsu as otsu

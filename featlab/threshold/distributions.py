@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import gammaln
 
 from featlab.validation import Array, FloatArray, as_count, as_mask, as_numbers, as_real
 
 HALF_LOG_2PI = 0.5 * math.log(2 * math.pi)
-# The fourth power of a skewness, or of a distance in deviations, must still be a float.
+# Far beyond any image, and small enough that no power of a parameter overflows.
 _LARGEST = 1e75
-_log_gamma = np.vectorize(math.lgamma, otypes=[float])
 
 
 class GammaParameters(NamedTuple):
@@ -30,13 +30,10 @@ def gamma_parameters(mean: float, deviation: float, skewness: float) -> GammaPar
     >>> gamma_parameters(100, 10, 1)
     GammaParameters(alpha=4.0, beta=5.0, phi=80.0, lam=1)
     """
-    mean, deviation = as_real(mean, "mean"), as_real(deviation, "deviation")
+    mean = as_real(mean, "mean", above=-_LARGEST, below=_LARGEST)
+    deviation = as_real(deviation, "deviation", above=0, below=_LARGEST)
     g = as_real(skewness, "skewness")
-    if not (deviation > 0 and 1 / _LARGEST < abs(g) < _LARGEST and math.isfinite(mean + deviation)):
-        raise ValueError(
-            "A gamma needs a finite mean, a deviation above 0, and a skewness that is neither huge "
-            "nor 0, which is the Gaussian."
-        )
+    as_real(abs(g), "The size of a gamma's skewness", above=1 / _LARGEST, below=_LARGEST)
     return GammaParameters(
         4 / g**2, deviation * abs(g) / 2, mean - 2 * deviation / g, 1 if g > 0 else -1
     )
@@ -46,7 +43,7 @@ def _stirling_remainder(g: FloatArray) -> FloatArray:
     """S(α) = ln Γ(α) − (α − ½) ln α + α − ½ ln 2π at α = 4/g²; by its series from α = 30."""
     r = g**2 / 4
     alpha = 1 / np.maximum(r, 1 / 30)
-    exact = _log_gamma(alpha) - (alpha - 0.5) * np.log(alpha) + alpha - HALF_LOG_2PI
+    exact = gammaln(alpha) - (alpha - 0.5) * np.log(alpha) + alpha - HALF_LOG_2PI
     return np.where(r > 1 / 30, exact, r / 12 - r**3 / 360 + r**5 / 1260)
 
 
@@ -75,18 +72,13 @@ def log_density(
     >>> float(np.exp(log_density(0, mean=0, deviation=1, skewness=0)).round(4))
     0.3989
     """
-    given = [np.asarray(value, dtype=float) for value in (level, mean, deviation, skewness)]
-    i, mu, sigma, g = given
-    if not (all(np.isfinite(value).all() for value in given) and (sigma > 0).all()):
-        raise ValueError("Levels and moments must be finite, and the deviation above 0.")
-    with np.errstate(over="ignore"):
-        z = (i - mu) / sigma
-    if (np.abs(z) > _LARGEST).any() or (np.abs(g) > _LARGEST).any():
+    i, mu, sigma, g = (np.asarray(x, dtype=float) for x in (level, mean, deviation, skewness))
+    if not ((sigma > 0).all() and all((abs(x) <= _LARGEST).all() for x in (i, mu, sigma, g))):
         raise ValueError(
-            f"The skewness, or a level's distance from the mean in deviations, is over {_LARGEST:g}. "
-            "Check the parameters."
+            f"The level, mean, deviation and skewness must be within ±{_LARGEST:g}, "
+            "and the deviation above 0."
         )
-    return log_shape(z, g) - log_scale(sigma, g)
+    return log_shape((i - mu) / sigma, g) - log_scale(sigma, g)
 
 
 def gamma_density(
@@ -99,11 +91,11 @@ def gamma_density(
     >>> gamma_density([-1, 1], alpha=1, beta=1).round(4)
     array([0.    , 0.3679])
     """
-    alpha, beta, phi = as_real(alpha, "alpha"), as_real(beta, "beta"), as_real(phi, "phi")
-    if not (alpha > 0 and beta > 0 and lam in (1, -1) and math.isfinite(alpha + beta + phi)):
-        raise ValueError(
-            "The gamma needs finite parameters with alpha > 0, beta > 0, and lam = 1 or -1."
-        )
+    alpha = as_real(alpha, "alpha", above=0, below=_LARGEST)
+    beta = as_real(beta, "beta", above=0, below=_LARGEST)
+    phi = as_real(phi, "phi", above=-_LARGEST, below=_LARGEST)
+    if lam not in (1, -1):
+        raise ValueError(f"The gamma is a density only for lam = 1 or -1, not {lam!r}.")
     levels = as_numbers(level, "level")
     root = math.sqrt(alpha)
     inside = lam * (levels - phi) > 0

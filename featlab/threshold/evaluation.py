@@ -7,8 +7,9 @@ import numpy as np
 
 from featlab.images.phantoms import blobs
 from featlab.threshold.distributions import sample_source
+from featlab.threshold.likelihood import gamma, kittler, kurita
 from featlab.threshold.result import Threshold
-from featlab.threshold.search import gamma, kittler, kurita, otsu
+from featlab.threshold.variance import otsu
 from featlab.validation import Array, BoolArray, as_count
 
 METHODS: Mapping[str, Callable[..., Threshold]] = {

@@ -9,8 +9,6 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.threshold.distributions import log_shape
-from featlab.threshold.splits import all_splits
 from featlab.validation import Array
 
 parameters = Value(
@@ -106,7 +104,7 @@ kittler_likelihood = Function(
             "The two constant terms are missing.",
         ),
     ],
-    forbid=[all_splits],
+    forbid=[fl.threshold.otsu, fl.threshold.kurita, fl.threshold.kittler, fl.threshold.gamma],
 )
 
 
@@ -142,7 +140,7 @@ support = Function(
             "With λ = −1 the density lies below φ.",
         ),
     ],
-    forbid=[log_shape],
+    forbid=[fl.threshold.gamma_density, fl.threshold.log_density],
     starter=_printed,
 )
 
