@@ -1,3 +1,4 @@
+from .comparison import Comparison as Comparison
 from .controls import Steps as Steps
 from .controls import choice as choice
 from .controls import slider as slider
@@ -6,6 +7,7 @@ from .exercise import Choice as Choice
 from .exercise import Judged as Judged
 from .exercise import Mistake as Mistake
 from .exercise import Value as Value
+from .exercise import compare as compare
 from .explorer import BadSetting as BadSetting
 from .explorer import Explorer as Explorer
 from .explorer import remember as remember
@@ -13,6 +15,15 @@ from .function_exercise import Function as Function
 from .image_choice import ImageChoice as ImageChoice
 from .image_choice import OwnImage as OwnImage
 from .level_grid import LevelGrid as LevelGrid
+from .meaning import agree as agree
+from .meaning import as_digits as as_digits
+from .meaning import as_mask as as_mask
+from .meaning import as_word as as_word
+from .paper import Paper as Paper
+from .paper import require as require
 from .shape_choice import ShapeChoice as ShapeChoice
 from .showing import show as show
 from .showing import source as source
+from .student import Dice as Dice
+from .yours import Yours as Yours
+from .yours import run_yours as run_yours

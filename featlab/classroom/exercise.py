@@ -1,14 +1,26 @@
 """Exercises that check an answer and say what is probably wrong with it."""
 
 import html
+import inspect
+import math
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from IPython.core.getipython import get_ipython
 from IPython.display import display
+
+from featlab.classroom.comparison import Comparison, Kind
+from featlab.classroom.meaning import WrongForm, as_word, brief, matches, settled
+from featlab.classroom.meaning import agree as agree
+from featlab.classroom.student_code import Call, call, describe_error
+from featlab.validation import Array
 
 Status = Literal["not attempted", "correct", "not yet"]
 _BORDERS = {"not attempted": "#999999", "correct": "#009e73", "not yet": "#e69f00"}
@@ -19,6 +31,7 @@ class Verdict:
     status: Status
     message: str = ""
     credit: float = 0.0
+    comparison: Comparison | None = field(default=None, compare=False)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         heading = f"{self.status.capitalize()}."
@@ -40,34 +53,6 @@ class Mistake(NamedTuple):
     message: str
 
 
-def brief(value: Any) -> str:
-    """A value as a student would type it, cut short if it is large."""
-    if isinstance(value, np.ndarray) and value.size > 40:
-        return f"<{value.dtype} array of shape {value.shape}>"
-    with np.printoptions(precision=5, legacy="1.25"):
-        text = f"{value:.6g}" if isinstance(value, float) else " ".join(repr(value).split())
-    return text if len(text) <= 300 else f"{text[:300]}…"
-
-
-def agree(answer: Any, expected: Any, rtol: float = 1e-6, atol: float = 1e-9) -> bool:
-    """Equal in structure, and in value up to the tolerances. Lists, tuples and arrays are alike."""
-    if isinstance(expected, Mapping):
-        same_keys = isinstance(answer, Mapping) and answer.keys() == expected.keys()
-        return same_keys and all(agree(answer[k], v, rtol, atol) for k, v in expected.items())
-    if expected is None or isinstance(expected, str | set | frozenset):
-        return isinstance(answer, type(expected)) and answer == expected
-    try:
-        if isinstance(expected, list | tuple):
-            return all(agree(a, e, rtol, atol) for a, e in zip(answer, expected, strict=True))
-        if np.asarray(answer).dtype == object:  # fractions, for one
-            answer = np.asarray(np.add(answer, 0), dtype=float)
-        return np.shape(answer) == np.shape(expected) and np.allclose(
-            answer, expected, rtol, atol, equal_nan=True
-        )
-    except (TypeError, ValueError):
-        return False
-
-
 def _is_blank(answer: Any) -> bool:
     if isinstance(answer, list | tuple) and answer:
         return all(map(_is_blank, answer))
@@ -79,28 +64,34 @@ class Exercise(ABC):
 
     solution: Any
     mistakes: Sequence[Mistake]
+    _unanswered = Verdict("not attempted")
 
     @abstractmethod
     def _judge(self, answer: Any) -> Verdict: ...
 
     def verdict(self, answer: Any) -> Verdict:
         try:
-            return Verdict("not attempted") if _is_blank(answer) else self._judge(answer)
+            return self._unanswered if _is_blank(answer) else self._judge(answer)
         except NotImplementedError:
-            return Verdict("not attempted")
+            return self._unanswered
 
     def check(self, answer: Any) -> float | None:
-        """Show the verdict. While nbgrader marks, also give it the credit, from 0 to 1."""
+        """Show the verdict. While hand-ins are marked, also give the credit, from 0 to 1."""
         verdict = self.verdict(answer)
         display(verdict, metadata={"featlab": {"status": verdict.status}})
-        return verdict.credit if os.environ.get("NBGRADER_EXECUTION") else None
+        is_marking = os.environ.get("NBGRADER_EXECUTION")
+        wants_picture = not is_marking or os.environ.get("FEATLAB_PICTURES")
+        if wants_picture and verdict.comparison and (picture := verdict.comparison.picture()):
+            display(picture)
+        return verdict.credit if is_marking else None
 
 
 @dataclass
 class Value(Exercise):
     """A number, array, string or tuple of them, worked out on paper or in a cell.
 
-    A tuple with `parts`, which names its items, is marked item by item.
+    A tuple with `parts`, which names its items, is marked item by item. With `percent`, a number
+    from 0 to 1 may also be given as a percentage.
     """
 
     solution: Any
@@ -108,23 +99,66 @@ class Value(Exercise):
     advice: str
     tolerance: float = 1e-3
     parts: Sequence[str] = ()
+    percent: bool = False
+
+    def precision(self) -> str:
+        """The sentence that states the precision needed, if the solution has to be rounded."""
+        if matches(self.solution, self.solution, lambda a, _: abs(a - a.round(1)) < 1e-9):
+            return ""
+        places = max(1, math.ceil(-math.log10(self.tolerance or 1e-9)))
+        return f"Where you round, keep at least {places} decimal place{'s' * (places > 1)}."
+
+    def _matches(self, given: Any, expected: Any, *, roughly: bool = False) -> bool:
+        def close(a: Array, e: Array) -> Any:
+            if self.percent and np.isrealobj(a):
+                a = np.where((a > 1) & (e > 0) & (e <= 1), a / 100, a)
+            near = np.isclose(a, e, 0, self.tolerance, equal_nan=True)
+            if roughly:
+                for places in 1, 2:
+                    near |= (abs(a - a.round(places)) < 1e-9) & (abs(a - e) <= 0.501 * 0.1**places)
+            return near
+
+        return matches(given, expected, close)
+
+    def _advice_on(self, answer: Any) -> str:
+        for mistake in self.mistakes:
+            if self._matches(answer, mistake.answer):
+                return mistake.message
+        if self.precision() and self._matches(answer, self.solution, roughly=True):
+            return f"That is close, but not precise enough. {self.precision()}"
+        return self.advice
 
     def _judge(self, answer: Any) -> Verdict:
-        def matches(given: Any, expected: Any) -> bool:
-            return agree(given, expected, rtol=0, atol=self.tolerance)
-
-        if matches(answer, self.solution):
+        answer = settled(answer)
+        if self._matches(answer, self.solution):
             return CORRECT
-        advice = next((m.message for m in self.mistakes if matches(answer, m.answer)), self.advice)
-        if not (isinstance(answer, tuple | list) and len(answer) == len(self.parts) > 0):
-            return Verdict("not yet", f"You gave {brief(answer)}. {advice}")
-        items = zip(self.parts, answer, self.solution, strict=True)
-        wrong = [name for name, given, expected in items if not matches(given, expected)]
+        advice = self._advice_on(answer)
+        given = np.asarray(answer).tolist() if hasattr(answer, "__array__") else answer
+        if not (isinstance(given, tuple | list) and len(given) == len(self.parts) > 0):
+            wanted = f" Give ({', '.join(self.parts)})." if self.parts else ""
+            return Verdict("not yet", f"You gave {brief(answer)}.{wanted} {advice}")
+        items = zip(self.parts, given, self.solution, strict=True)
+        wrong = {name: item for name, item, expected in items if not self._matches(item, expected)}
+        task = "Still to answer:" if _is_blank(list(wrong.values())) else "Look again at"
         return Verdict(
-            "not yet",
-            f"Look again at {', '.join(wrong)}. {advice}",
-            1 - len(wrong) / len(self.parts),
+            "not yet", f"{task} {', '.join(wrong)}. {advice}", 1 - len(wrong) / len(self.parts)
         )
+
+
+def _explain_bare_letter(cell: Any) -> None:
+    """`letter = c` fails in the student's own cell, where no check can speak."""
+    error = cell.error_in_exec
+    if isinstance(error, NameError) and len(letter := error.name or "") == 1:
+        line = re.search(rf"^(\w+) *= *\(?{letter}\)? *(#.*)?$", cell.info.raw_cell, re.M)
+        if line:
+            advice = f'If you mean the letter, it needs quotes: {line[1]} = "{letter}".'
+            display(Verdict("not yet", advice))
+
+
+@cache
+def _watch_for_bare_letters() -> None:
+    if shell := get_ipython():
+        shell.events.register("post_run_cell", _explain_bare_letter)
 
 
 class Choice(Exercise):
@@ -133,13 +167,32 @@ class Choice(Exercise):
     def __init__(self, solution: str, replies: Mapping[str, str]) -> None:
         self.solution, self._replies = solution, replies
         self.mistakes = [Mistake(*reply) for reply in replies.items() if reply[0] != solution]
+        letters = ", ".join(f'"{letter}"' for letter in replies)
+        self._unanswered = Verdict("not attempted", f"Answer with one letter in quotes: {letters}.")
+        _watch_for_bare_letters()
 
     def _judge(self, answer: Any) -> Verdict:
-        letter = str(answer).strip(" ().").lower()
+        if isinstance(answer, list | tuple | set) and len(answer) == 1:
+            (answer,) = answer
+        word = re.sub("^(option|answer):? ", "", as_word(answer)).strip(" ()[].*")
+        # The letter may be followed by the option's words, but not by a second letter.
+        if not re.search(r"\b(or|and) \(?\w\b[.)]?$|[.):] \(?\w$", word):
+            word = re.sub(r"^(\w)[.):] .*", r"\1", word)
+        letter = next((letter for letter in self._replies if as_word(letter) == word), None)
         if letter == self.solution:
-            return replace(CORRECT, message=self._replies[letter])
-        unknown = f"Answer with one letter in quotes: {', '.join(map(repr, self._replies))}."
-        return Verdict("not yet", self._replies.get(letter, unknown))
+            return replace(CORRECT, message=self._replies[self.solution])
+        if letter:
+            return Verdict("not yet", self._replies[letter])
+        why = "" if isinstance(answer, str) else " Without quotes, a letter names a variable."
+        return Verdict("not yet", f"You gave {brief(answer)}. {self._unanswered.message}{why}")
+
+
+_compared: ContextVar[list[Comparison]] = ContextVar("compared")
+
+
+def compare(yours: Any, expected: Any, kind: Kind, over: Any = None) -> None:
+    """In an objection: show these two under the verdict. The last pair given is the one shown."""
+    _compared.get([]).append(Comparison(yours, expected, kind, over))
 
 
 @dataclass
@@ -151,10 +204,53 @@ class Judged(Exercise):
     mistakes: Sequence[Mistake]
 
     def _judge(self, answer: Any) -> Verdict:
+        compared: list[Comparison] = []
+        token = _compared.set(compared)
         try:
-            objection = self.objection(answer)
+            objection = self._objection_to(answer)
+        finally:
+            _compared.reset(token)
+        verdict = Verdict("not yet", objection) if objection else CORRECT
+        return replace(verdict, comparison=compared[-1] if compared else None)
+
+    def _objection_to(self, answer: Any) -> str | None:
+        last: Call | None = None
+
+        def watched(*arguments: Any, **named: Any) -> Any:
+            nonlocal last
+            last = call(partial(answer, **named) if named else answer, arguments)
+            if last.failed:
+                raise last.result
+            return last.result
+
+        is_function = inspect.isfunction(answer) or isinstance(answer, partial)
+        if inspect.isfunction(self.solution) and not callable(answer):
+            return "Pass the function itself, without calling it."
+        try:
+            objection = self.objection(watched if is_function else answer)
         except NotImplementedError:
             raise
         except Exception as error:
-            objection = f"Trying your answer raised {type(error).__name__}: {error}"
-        return Verdict("not yet", objection) if objection else CORRECT
+            if last and last.failed:
+                return f"Your function raised {_below(watched, error)}{last.overflow}"
+            if isinstance(error, WrongForm):
+                objection = str(error)
+            elif last:
+                objection = (
+                    f"Your function gave {brief(last.result)}, which the check cannot use "
+                    f"({type(error).__name__}: {error})."
+                )
+            else:
+                return f"Trying your answer raised {_below(self.objection, error)}"
+            objection += last.return_line if last else ""
+        if objection and last and last.result is None:
+            return f"Your function gives None: is a `return` missing?{last.return_line}"
+        return objection
+
+
+def _below(function: Callable[..., Any], error: Exception) -> str:
+    """Describe the error from this function's call onwards: the lines above are the teacher's."""
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_code is not getattr(function, "__code__", None):
+        trace = trace.tb_next
+    return describe_error(error.with_traceback(trace.tb_next) if trace else error)

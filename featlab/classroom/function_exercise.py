@@ -1,132 +1,172 @@
 """Exercises whose answer is a function, tried on varied inputs beside a reference."""
 
-import copy
-import inspect
-import sys
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from types import FrameType
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from featlab.classroom.exercise import CORRECT, Exercise, Mistake, Verdict, agree, brief
+from featlab.classroom.comparison import Comparison, Kind
+from featlab.classroom.exercise import CORRECT, Exercise, Mistake, Verdict
+from featlab.classroom.forbidden import Ban
+from featlab.classroom.meaning import agree, agree_rounded, brief, matches
+from featlab.classroom.student_code import Call, call, describe_error
 
 Case = tuple[Any, ...]
+Sameness = Callable[[Any, Any], bool]
 _CREDIT_FOR_ONE_SLIP = 0.5
 
 
-def _outcome(function: Callable[..., Any], case: Case) -> Any:
-    """What the call returns, or the exception that it raises."""
+def _alike(same: Sameness, result: Any, other: Any) -> bool:
+    if isinstance(result, Exception) or isinstance(other, Exception):
+        return type(result) is type(other)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return function(*case)
-    except NotImplementedError:
-        raise
-    except Exception as error:
-        return error
+        return bool(same(result, other))
+    except Exception:  # A check's own `same` may assume more of the result than it is.
+        return False
 
 
-def _describe(result: Any, expected: Any) -> str:
-    if isinstance(result, Exception):
-        return f"It raised {type(result).__name__}: {result}"
+def _describe(done: Call, expected: Any) -> str:
+    """What can be said for sure of one wrong result."""
+    result = done.result
+    if done.failed:
+        return f"It raised {describe_error(result)}"
     if result is None:
         return "It gives None: is a `return` missing?"
     if isinstance(result, np.ndarray) and isinstance(expected, np.ndarray):
         if agree(result.T, expected):
             return "Your result is transposed."
         if result.shape != expected.shape:
-            return f"Your result has shape {result.shape}, where {expected.shape} is expected."
+            shapes = f"Your result has shape {result.shape}, where {expected.shape} is expected."
+            return shapes + done.return_line
+    is_8_bit = getattr(result, "dtype", None) in (np.uint8, np.int8)
+    if is_8_bit and matches(result, expected, lambda a, e: (a - e) % 256 == 0):
+        return f"Your result has wrapped round in {result.dtype}. Use a wider type, such as int."
     return "Work this input by hand, and compare each step with your code."
+
+
+def _safe_kind(case: Case, expected: Any) -> Kind | None:
+    """Only a mask, or an array of the input image's shape, is sure to be a picture."""
+    if not (isinstance(expected, np.ndarray) and expected.ndim == 2 and np.isrealobj(expected)):
+        return None
+    if expected.dtype == bool:
+        return "mask"
+    return "image" if case and getattr(case[0], "shape", None) == expected.shape else None
 
 
 @dataclass
 class Function(Exercise):
     """`cases()` gives tuples of arguments, the smallest first: the first to fail is shown.
 
-    `forbid` lists the library functions that would do the work for the student. `starter` is the
-    faulty code that a find-the-bug exercise begins with.
+    `forbid` lists the functions, classes or modules that would do the work for the student.
+    `starter` is the faulty code that a find-the-bug exercise begins with. Results may be rounded to
+    `decimals` places, unless that is None. Their type must be able to hold the number `largest`.
+    `picture` says what kind of thing they are, where that is not plain.
     """
 
     solution: Callable[..., Any]
     cases: Callable[[], Iterable[Case]]
     mistakes: Sequence[Mistake]
-    forbid: Sequence[Callable[..., Any]]
+    forbid: Sequence[Any]
     starter: Callable[..., Any] | None = None
-    same: Callable[[Any, Any], bool] = agree
+    same: Sameness = agree
+    decimals: int | None = 3
+    largest: int = 0
+    picture: Kind | None = None
 
     def _judge(self, answer: Any) -> Verdict:
         if not callable(answer):
             return Verdict("not yet", "Pass the function itself, without calling it.")
-        cases = list(self.cases())
-        given = copy.deepcopy(cases)
-        results, borrowed = self._watch(answer, given)
-        if borrowed:
-            return Verdict("not yet", f"That calls {borrowed}, which is what you are to write.")
-        for case, result in zip(cases, results, strict=True):
-            expected = self.solution(*copy.deepcopy(case))
-            if not self._alike(result, expected):
-                verdict = self._diagnose(cases, results) or Verdict(
-                    "not yet", _describe(result, expected)
-                )
-                example = f"Input: {', '.join(map(brief, case))}\nExpected: {brief(expected)}\nYours: {brief(result)}"
-                return replace(verdict, message=f"{verdict.message}\n{example}")
-        for before, after in zip(cases, given, strict=True):
-            if any(
-                isinstance(a, np.ndarray) and a.tobytes() != b.tobytes()
-                for a, b in zip(before, after, strict=True)
-            ):
+        cases, ban = list(self.cases()), Ban(self.forbid)
+        with ban.on_compiled_code():
+            calls = [call(answer, case, ban.watch) for case in cases]
+        if ban.breach:
+            return Verdict("not yet", ban.breach)
+        results, expected = [done.result for done in calls], self._results(self.solution, cases)
+        for error in expected:
+            if isinstance(error, Exception):
+                raise error
+
+        def first_wrong(same: Sameness) -> int | None:
+            pairs = enumerate(zip(results, expected, strict=True))
+            return next((index for index, pair in pairs if not _alike(same, *pair)), None)
+
+        # A known mistake is looked for before rounding is allowed, since it may be a small one.
+        wrong, diagnosis = first_wrong(self.same), None
+        if wrong is not None and not (diagnosis := self._diagnose(cases, results, self.same)):
+            wrong = first_wrong(self._nearly)
+        if wrong is None:
+            shown = self._comparison(cases[-1], results[-1], expected[-1])
+            return replace(self._accept(calls), comparison=shown)
+        case, done, wanted = cases[wrong], calls[wrong], expected[wrong]
+        verdict = (
+            diagnosis
+            or self._diagnose(cases, results, self._nearly)
+            or Verdict("not yet", _slip_of_form(results, expected) or _describe(done, wanted))
+        )
+        lines = [verdict.message + done.overflow, f"Input: {', '.join(map(brief, case))}"]
+        lines.append(f"Expected: {brief(wanted)}")
+        if not done.failed:
+            lines.append(f"Yours: {brief(done.result)}")
+        elif (error := _describe(done, wanted)) != verdict.message:
+            lines.append(error)
+        shown = self._comparison(case, done.result, wanted)
+        return replace(verdict, message="\n".join(lines), comparison=shown)
+
+    @staticmethod
+    def _results(function: Callable[..., Any], cases: list[Case]) -> list[Any]:
+        return [call(function, case).result for case in cases]
+
+    def _nearly(self, result: Any, other: Any) -> bool:
+        if self.decimals is not None and agree_rounded(result, other, self.decimals):
+            return True
+        return self.same(result, other)
+
+    def _accept(self, calls: list[Call]) -> Verdict:
+        """The verdict on results that are all right."""
+        for done in calls:
+            dtype = getattr(done.result, "dtype", np.dtype(float))
+            if dtype.kind in "iu" and (most := np.iinfo(dtype).max) < self.largest:
                 return Verdict(
                     "not yet",
-                    "The results are right, but the input array is changed. Work on a copy.",
+                    f"The results are right on these small inputs, but {dtype} stops at {most:,}, "
+                    "and on a real image it would overflow. Use a wider type, such as int.",
                     _CREDIT_FOR_ONE_SLIP,
                 )
+        if any(done.changed_input for done in calls):
+            return replace(CORRECT, message="It changes its input, so callers must pass a copy.")
         return CORRECT
 
-    def _watch(self, answer: Callable[..., Any], cases: list[Case]) -> tuple[list[Any], str]:
-        """The answer's results, and the name of a forbidden function that it reached, if any."""
-        # By identity: a student's own function may compile to code that equals the library's.
-        forbidden = {
-            id(inspect.unwrap(f).__code__): f.__qualname__.removesuffix(".__init__")
-            for f in self.forbid
-        }
-        reached: list[str] = []
+    def _comparison(self, case: Case, result: Any, expected: Any) -> Comparison | None:
+        kind = self.picture or _safe_kind(case, expected)
+        if not kind or result is None or isinstance(result, Exception):
+            return None
+        return Comparison(result, expected, kind)
 
-        def notice(frame: FrameType, event: str, _: Any) -> None:
-            if id(frame.f_code) in forbidden:
-                reached.append(forbidden[id(frame.f_code)])
-
-        previous = sys.gettrace()
-        sys.settrace(notice)
-        try:
-            results = [_outcome(answer, case) for case in cases]
-        finally:
-            sys.settrace(previous)
-        return results, reached[0] if reached else ""
-
-    def _alike(self, result: Any, other: Any) -> bool:
-        if isinstance(result, Exception) or isinstance(other, Exception):
-            return type(result) is type(other)
-        same = _outcome(self.same, (result, other))
-        return not isinstance(same, Exception) and bool(same)
-
-    def _diagnose(self, cases: list[Case], results: list[Any]) -> Verdict | None:
+    def _diagnose(self, cases: list[Case], results: list[Any], same: Sameness) -> Verdict | None:
         """Name the known mistake that behaves like the answer on every case."""
 
         def behaves_like(function: Callable[..., Any]) -> bool:
-            outcomes = (_outcome(function, copy.deepcopy(case)) for case in cases)
-            return all(map(self._alike, results, outcomes))
+            outcomes = (call(function, case).result for case in cases)
+            return all(map(partial(_alike, same), results, outcomes))
 
         if self.starter and behaves_like(self.starter):
             return Verdict("not attempted", "The bug is still there.")
+        # Two functions that only ever raise have nothing in common but that.
+        if all(isinstance(result, Exception) for result in results):
+            return None
         # Mending the starter's bug halfway, or not at all, earns nothing.
         credit = 0.0 if self.starter else _CREDIT_FOR_ONE_SLIP
-        return next(
-            (
-                Verdict("not yet", m.message, credit)
-                for m in self.mistakes
-                if behaves_like(m.answer)
-            ),
-            None,
-        )
+        known = (m.message for m in self.mistakes if behaves_like(m.answer))
+        return next((Verdict("not yet", message, credit) for message in known), None)
+
+
+def _slip_of_form(results: list[Any], expected: list[Any]) -> str:
+    """What is wrong with results that would all be right in another unit or precision."""
+    pairs = list(zip(results, expected, strict=True))
+    if all(matches(*pair, lambda a, e: np.isclose(a / 100, e, 1e-3)) for pair in pairs):
+        return "Every result is 100 times too large. Give a fraction, not a percentage."
+    if all(agree_rounded(*pair, decimals=1) for pair in pairs):
+        return "Every result is close, but not precise enough. Do not round."
+    return ""
