@@ -1,11 +1,18 @@
 """Every exercise's check, on its solution and on its known wrong answers."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
-from featlab.classroom import Function, catalogue
+from featlab.classroom import Function, Paper, Value, catalogue
 
 EXERCISES = catalogue.exercises()
 FUNCTIONS = {name: e for name, e in EXERCISES.items() if isinstance(e, Function)}
+PAPERS = {name: e for name, e in EXERCISES.items() if isinstance(e, Paper)}
+STUDENTS = [f"student-{number:02}" for number in range(60)]
+# These are right answers in another form, which pass.
+ONLY_FORM = ("Right, but", "The digits are right", "Write the letter as a capital")
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -14,6 +21,8 @@ def test_each_known_mistake_gets_its_own_diagnosis(name):
     assert exercise.verdict(...).status == "not attempted"
     assert exercise.mistakes
     for mistake in exercise.mistakes:
+        if mistake.message.startswith(ONLY_FORM):
+            continue
         # A mistake may be written with the library's help; a student's would not be.
         verdict = without_ban(exercise).verdict(mistake.answer)
         assert verdict.status == "not yet"
@@ -22,9 +31,7 @@ def test_each_known_mistake_gets_its_own_diagnosis(name):
 
 
 def without_ban(exercise):
-    return (
-        Function(**vars(exercise) | {"forbid": []}) if isinstance(exercise, Function) else exercise
-    )
+    return replace(exercise, forbid=[]) if isinstance(exercise, Function) else exercise
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -47,3 +54,47 @@ def test_a_constant_and_the_starter_earn_nothing(name):
     assert exercise.verdict(lambda *_: first).credit == 0
     if exercise.starter:
         assert without_ban(exercise).verdict(exercise.starter).status == "not attempted"
+
+
+@pytest.mark.parametrize("name", PAPERS)
+def test_a_class_of_sixty_gets_sound_problems_of_their_own(name):
+    paper = PAPERS[name]
+    assert paper.name == name
+    problems = [paper.for_student(student) for student in STUDENTS]
+    for question, exercise in problems:
+        assert question.strip() and "np.int" not in question and "np.float" not in question
+        assert exercise.verdict(exercise.solution).status == "correct", question
+        assert exercise.verdict(paper.solution).status == "not yet", question
+        assert exercise.mistakes
+        for mistake in exercise.mistakes:
+            verdict = exercise.verdict(mistake.answer)
+            assert verdict.credit < 1 and mistake.message in verdict.message, question
+        if isinstance(exercise, Value) and exercise.precision():
+            places = int(exercise.precision().split()[-3])
+            assert exercise.verdict(rounded(exercise.solution, places)).credit == 1, question
+    assert paper.for_student(STUDENTS[0]).question == problems[0].question
+    copied = [
+        mine.exercise.verdict(problems[index - 1].exercise.solution).status == "correct"
+        for index, mine in enumerate(problems)
+    ]
+    assert sum(copied) <= 3, "a neighbour's answer is too often right"
+
+
+def rounded(value, places):
+    if isinstance(value, list | tuple):
+        return [rounded(item, places) for item in value]
+    return value if isinstance(value, str) else np.round(value, places)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_right_result_passes_as_a_list_and_can_be_drawn(name):
+    exercise = without_ban(FUNCTIONS[name])
+
+    def as_lists(*case):
+        result = exercise.solution(*case)
+        return result.tolist() if isinstance(result, np.ndarray) else result
+
+    verdict = exercise.verdict(as_lists)
+    assert verdict.status == "correct"
+    if verdict.comparison:
+        assert not verdict.comparison.picture().render().cramped

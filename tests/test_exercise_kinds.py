@@ -30,7 +30,6 @@ def test_general_diagnoses():
     double = Function(lambda a: 2 * a, lambda: [(np.arange(4).reshape(2, 2),)], [], forbid=[])
     assert "transposed" in double.verdict(lambda a: 2 * a.T).message
     assert "return" in double.verdict(lambda a: None).message
-    assert "input array is changed" in double.verdict(lambda a: np.multiply(a, 2, out=a)).message
     assert "ZeroDivisionError" in double.verdict(lambda a: 1 / 0).message
 
 

@@ -1,13 +1,17 @@
 from .comparison import Comparison as Comparison
+from .controls import State as State
 from .controls import Steps as Steps
 from .controls import choice as choice
 from .controls import slider as slider
 from .controls import switch as switch
+from .drawing.axes_picture import subplots as subplots
+from .editing import edit as edit
 from .exercise import Choice as Choice
 from .exercise import Judged as Judged
 from .exercise import Mistake as Mistake
 from .exercise import Value as Value
 from .exercise import compare as compare
+from .explorer import AxesExplorer as AxesExplorer
 from .explorer import BadSetting as BadSetting
 from .explorer import Explorer as Explorer
 from .explorer import remember as remember
@@ -21,6 +25,7 @@ from .meaning import as_mask as as_mask
 from .meaning import as_word as as_word
 from .paper import Paper as Paper
 from .paper import require as require
+from .reduction import reduce as reduce
 from .shape_choice import ShapeChoice as ShapeChoice
 from .showing import show as show
 from .showing import source as source

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, partial, wraps
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -216,9 +216,10 @@ class Judged(Exercise):
     def _objection_to(self, answer: Any) -> str | None:
         last: Call | None = None
 
+        @wraps(answer, updated=())
         def watched(*arguments: Any, **named: Any) -> Any:
             nonlocal last
-            last = call(partial(answer, **named) if named else answer, arguments)
+            last = call(partial(answer, **named) if named else answer, arguments, on_copies=False)
             if last.failed:
                 raise last.result
             return last.result

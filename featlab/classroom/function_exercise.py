@@ -111,7 +111,8 @@ class Function(Exercise):
             lines.append(f"Yours: {brief(done.result)}")
         elif (error := _describe(done, wanted)) != verdict.message:
             lines.append(error)
-        shown = self._comparison(case, done.result, wanted)
+        is_attempt = verdict.status != "not attempted"
+        shown = self._comparison(case, done.result, wanted) if is_attempt else None
         return replace(verdict, message="\n".join(lines), comparison=shown)
 
     @staticmethod
@@ -149,13 +150,13 @@ class Function(Exercise):
 
         def behaves_like(function: Callable[..., Any]) -> bool:
             outcomes = (call(function, case).result for case in cases)
+            if all(isinstance(result, Exception) for result in results):
+                # A typing error can have the type of a known mistake's error, but not its words.
+                return list(map(repr, results)) == list(map(repr, outcomes))
             return all(map(partial(_alike, same), results, outcomes))
 
         if self.starter and behaves_like(self.starter):
             return Verdict("not attempted", "The bug is still there.")
-        # Two functions that only ever raise have nothing in common but that.
-        if all(isinstance(result, Exception) for result in results):
-            return None
         # Mending the starter's bug halfway, or not at all, earns nothing.
         credit = 0.0 if self.starter else _CREDIT_FOR_ONE_SLIP
         known = (m.message for m in self.mistakes if behaves_like(m.answer))

@@ -72,13 +72,16 @@ def call(
     function: Callable[..., Any],
     arguments: Sequence[Any],
     watch: Callable[[FrameType], None] | None = None,
+    *,
+    on_copies: bool = True,
 ) -> Call:
-    """Call on copies of the arguments. `watch` sees the frame of each function that is entered.
+    """Call the function. `watch` sees the frame of each function that is entered.
 
     A function that returns nothing and updates one argument in place has that as its result.
     One that is not written yet raises NotImplementedError.
     """
-    given = [copy.deepcopy(argument) for argument in arguments]
+    copies = [copy.deepcopy(argument) for argument in arguments]
+    given, kept = (copies, arguments) if on_copies else (arguments, copies)
     own_code = getattr(inspect.unwrap(function), "__code__", None)
     own_frames: list[FrameType] = []
 
@@ -101,7 +104,7 @@ def call(
             sys.settrace(previous)
     if result is ...:
         raise NotImplementedError
-    changed = [new for old, new in zip(arguments, given, strict=True) if _differs(old, new)]
+    changed = [new for old, new in zip(kept, given, strict=True) if _differs(old, new)]
     overflows = (
         f"\nNumPy warned of an overflow in line {w.lineno}: {text}"
         for w in warned

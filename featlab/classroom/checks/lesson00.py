@@ -6,21 +6,56 @@ from typing import Any
 import numpy as np
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Dice, Function, Judged, Mistake, Paper, Value, compare
 from featlab.validation import Array, BoolArray
 
-by_hand = Value(
-    ((3, 4), 70, 30),
-    [
-        Mistake(((4, 3), 70, 30), "A shape gives the number of rows first."),
-        Mistake(((3, 4), 100, 30), "The first index is the row, and the second is the column."),
-        Mistake(((3, 4), 20, 30), "Rows and columns are counted from 0."),
-        Mistake(
-            ((3, 4), 70, 110), "45° is up and to the right, and up means a smaller row number."
-        ),
-    ],
-    "Count from 0, rows first, starting at the top left.",
-    parts=("shape", "value", "neighbour"),
+Pixel = tuple[int, int]
+
+
+def _find_the_pixel(image: Array, pixel: Pixel, centre: Pixel, angle: int) -> tuple[str, Value]:
+    (row, col), (down, right) = pixel, fl.images.NEIGHBOURS[angle // 45]
+    shape, value = image.shape, image[row, col]
+    neighbour = image[centre[0] + down, centre[1] + right]
+    upside_down = image[centre[0] - down, centre[1] + right]
+    grid = "\n".join(" ".join(f"{level:4}" for level in levels) for levels in image)
+    question = (
+        f"```text\n{grid}\n```\n\nGive the shape, the value of `image[{row}, {col}]`, and the value "
+        f"of the neighbour that lies at {angle}° from the pixel of level {image[centre]}."
+    )
+    return question, Value(
+        (shape, value, neighbour),
+        [
+            Mistake((shape[::-1], value, neighbour), "A shape gives the number of rows first."),
+            Mistake(
+                (shape, image[col, row], neighbour),
+                "The first index is the row, and the second is the column.",
+            ),
+            Mistake(
+                (shape, image[row - 1, col - 1], neighbour), "Rows and columns are counted from 0."
+            ),
+            Mistake(
+                (shape, value, upside_down),
+                "Angles go counter-clockwise: 90° is up, and up means a smaller row number.",
+            ),
+        ],
+        "Count from 0, rows first, starting at the top left.",
+        parts=("shape", "value", "neighbour"),
+    )
+
+
+def _draw_pixels(dice: Dice) -> tuple[Array, Pixel, Pixel, int]:
+    rows, cols = dice.sample([3, 4, 5], 2)
+    image = np.reshape(dice.sample(range(10, 256, 5), rows * cols), (rows, cols))
+    row, col = dice.sample(range(1, min(rows, cols)), 2)
+    centre = dice.integer(1, rows - 2), dice.integer(1, cols - 2)
+    return image, (row, col), centre, dice.choice([45, 135, 225, 315])
+
+
+by_hand = Paper(
+    "lesson00.by_hand",
+    _find_the_pixel,
+    numbers=(np.arange(10, 121, 10).reshape(3, 4), (1, 2), (1, 1), 45),
+    draw=_draw_pixels,
 )
 
 
@@ -56,14 +91,14 @@ masked_mean = Function(
             "A black pixel inside the mask counts too.",
         ),
     ],
-    forbid=[fl.statistical.features],
+    forbid=[fl.statistical],
 )
 
 
 def _pairs() -> Iterator[tuple[Array, Array]]:
     yield np.array([[10, 200]], np.uint8), np.array([[20, 50]], np.uint8)
     yield np.array([[0, 255, 7]], np.uint8), np.array([[255, 0, 7]], np.uint8)
-    camera = fl.sample("camera")[::16, ::16]
+    camera = fl.sample("camera")[::4, ::4]
     yield camera, camera.T
 
 
@@ -137,13 +172,16 @@ def _coin_objection(mask: Any) -> str | None:
     if np.shape(mask) != coin.shape:
         return f"The mask must have the image's shape, {coin.shape}."
     inside = np.asarray(mask) != 0
+    # A mask that strays from the corner is shown whole.
+    view = np.s_[:100, :130] if inside[:100, :130].sum() == inside.sum() else np.s_[:, :]
+    compare(inside[view], coin[view], "mask", over=fl.sample("coins")[view])
     if inside.mean() > 0.5:
         return "Most of your mask is True. It should be True on the coin only."
     missed, extra = (coin & ~inside).sum() / coin.sum(), (inside & ~coin).sum() / coin.sum()
     if missed > 0.15:
-        return f"Your mask misses {missed:.0%} of the coin. Check its size, and that the row comes first."
+        return f"Your mask misses {missed:.0%} of the coin. Check its centre and radius, and that the row comes first."
     if extra > 0.2:
-        return "Your mask takes in cloth or other coins. Look at it with show(coins, coins * mask)."
+        return "Your mask includes cloth or other coins."
     return None
 
 

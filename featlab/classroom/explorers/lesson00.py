@@ -3,7 +3,17 @@
 import numpy as np
 
 import featlab as fl
-from featlab.classroom import Explorer, ImageChoice, OwnImage, choice, slider
+from featlab.classroom import (
+    BadSetting,
+    Comparison,
+    Explorer,
+    ImageChoice,
+    OwnImage,
+    Yours,
+    choice,
+    run_yours,
+    slider,
+)
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.grey_levels import box, shares
 from featlab.validation import Array, BoolArray
@@ -94,8 +104,16 @@ def wrap_around(image: OwnImage = None) -> Explorer:
     return Explorer(draw, image=ImageChoice(_SAMPLES, image), add=slider("add", 0, 255, 50, 5))
 
 
-def quantising(image: OwnImage = None) -> Explorer:
-    """An image cut down to a few grey levels."""
+def quantising(image: OwnImage = None, yours: Yours = None) -> Explorer:
+    """An image cut down to a few grey levels; with `yours(image, levels)`, by the student too."""
+
+    def draw_yours(panels: list[Panel], image: Array, levels: int) -> Numbers:
+        if image.min() == image.max():
+            raise BadSetting("This image is constant. Choose another to try your function on.")
+        values = image.astype(float)
+        expected = fl.quantize(values, levels)
+        result = run_yours(yours, values, levels, like=expected)
+        return Comparison(result, expected, "image").draw(panels)
 
     def draw(panels: list[Panel], image: Array, levels: int) -> Numbers:
         present = np.flatnonzero(shares(image))
@@ -118,7 +136,8 @@ def quantising(image: OwnImage = None) -> Explorer:
         return {"minimum": low, "maximum": high, "width of a bin": f"{(high - low) / levels:.1f}"}
 
     samples = ImageChoice(("camera", "coins", "chelsea", "moon"), image)
-    return Explorer(draw, image=samples, levels=slider("levels L", 2, 32, 4))
+    drawing = draw if yours is None else draw_yours
+    return Explorer(drawing, image=samples, levels=slider("levels L", 2, 32, 4))
 
 
 def directions() -> Explorer:
