@@ -14,6 +14,8 @@ FloatArray = NDArray[np.float64]
 IntArray = NDArray[np.int64]
 
 MAX_PIXELS = 250_000_000
+# The fourth power of a pixel, as in the kurtosis, still fits a float.
+MAX_VALUE = 1e75
 
 
 def as_numbers(values: ArrayLike, name: str = "image") -> Array:
@@ -60,15 +62,28 @@ def _require_plane(array: Array, name: str) -> None:
     raise ValueError(f"The {name} must be 2-D, but has shape {array.shape}. {remedy}")
 
 
+def _in_range(values: Array) -> bool:
+    # A NaN makes both the minimum and the maximum NaN, which fails any comparison.
+    return values.dtype.kind != "f" or (
+        float(values.min(initial=0)) >= -MAX_VALUE and float(values.max(initial=0)) <= MAX_VALUE
+    )
+
+
 def require_finite(values: Array, name: str = "image") -> None:
-    """Refuse NaN and infinity."""
-    if values.dtype.kind == "f" and not np.isfinite(values).all():
+    """Refuse NaN and infinity and, in an image, values beyond ±MAX_VALUE."""
+    if _in_range(values):
+        return
+    if not np.isfinite(values).all():
         remedy = (
             "Mask them out with mask=numpy.isfinite(image), or replace them with numpy.nan_to_num."
             if name == "image"
             else "Remove or replace them."
         )
         raise ValueError(f"The {name} holds NaN or infinite values. {remedy}")
+    if name == "image":
+        raise ValueError(
+            f"The image holds values beyond ±{MAX_VALUE:g}, whose powers would overflow. Scale it down."
+        )
 
 
 def _as_levels(array: Array) -> Array:
@@ -101,7 +116,7 @@ def as_region(image: ArrayLike, mask: ArrayLike | None) -> tuple[Array, BoolArra
     array = as_numbers(image)
     _require_plane(array, "image")
     inside = None if mask is None else as_mask(mask, array.shape)
-    if array.dtype.kind == "f" and not np.isfinite(array).all():
+    if not _in_range(array):
         require_finite(array if inside is None else array[inside])
     return _as_levels(array), inside
 
@@ -193,3 +208,11 @@ def as_count(value: Any, name: str, minimum: int = 1, maximum: int | None = None
         allowed = f"at least {minimum}" if maximum is None else f"from {minimum} to {maximum:,}"
         raise ValueError(f"{name} must be {allowed}, not {number}.")
     return number
+
+
+def as_shape(shape: Any) -> tuple[int, int]:
+    """The (rows, columns) of an image that is not too large to make."""
+    if np.shape(shape) != (2,):
+        raise ValueError(f"shape must be (rows, columns), such as (256, 256), not {shape!r}.")
+    rows = as_count(shape[0], "The number of rows", 1, MAX_PIXELS)
+    return rows, as_count(shape[1], "The number of columns", 1, MAX_PIXELS // rows)

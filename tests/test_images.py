@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy import ndimage
 
 import featlab as fl
 from featlab.images.levels import count_levels
-from featlab.validation import as_count, as_image, as_labels, as_mask, as_pixels
+from featlab.validation import as_count, as_image, as_labels, as_mask, as_picture, as_pixels
 
 INTEGERS = st.sampled_from(["u1", "i1", "u2", "i2", "i4", "i8", "u8"])
 
@@ -120,4 +121,25 @@ def test_to_grey_agrees_with_opencv(dtype, scale):
 def test_every_sample_is_grey_and_needs_no_download(name, monkeypatch):
     monkeypatch.setattr("socket.socket", None)
     image = fl.sample(name)
-    assert image.ndim == 2 and image.dtype == (bool if name == "horse" else np.uint8)
+    assert image.ndim == 2 and (image.dtype == bool) == name.endswith(("horse", "_mask"))
+    image[:] = 0
+    assert fl.sample(name).any()
+
+
+@pytest.mark.parametrize(
+    ("name", "area"), [("cell", 11800), ("kidney", 2476), ("liver", 36231), ("vertebra", 2208)]
+)
+def test_each_organ_is_one_piece(name, area):
+    mask = fl.sample(f"{name}_mask")
+    assert ndimage.label(mask, np.ones((3, 3)))[1] == 1
+    assert mask.sum() == pytest.approx(area, rel=0.01)
+
+
+@pytest.mark.parametrize("check", [as_image, as_picture, as_pixels])
+def test_values_whose_powers_would_overflow_are_refused(check):
+    assert check([[-1e75, 1e75]]).max() == 1e75
+    assert check(np.float32([[3e38, 0]])).dtype == np.float32
+    for value in (2e75, -2e75):
+        with pytest.raises(ValueError, match="beyond"):
+            check([[0, value]])
+    assert as_pixels([[1, 1e300]], [[1, 0]]) == 1

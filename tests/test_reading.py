@@ -135,7 +135,7 @@ def test_what_is_not_an_image_file(tmp_path):
         fl.read_image(tmp_path / "gone.png")
     with pytest.raises(OSError, match="is a folder"):
         fl.read_image(tmp_path)
-    with pytest.raises(ValueError, match=r"IMG_1.JPG is a HEIC.*Export it as JPEG"):
+    with pytest.raises(ValueError, match=r"IMG_1.JPG is damaged"):
         fl.read_image(upload(b"\0\0\0\x18ftypheic" + bytes(200), "IMG_1.JPG"))
     with pytest.raises(ValueError, match="is not a PNG"):
         fl.read_image(upload(b"<html>Not found</html>"))

@@ -5,8 +5,12 @@ from .directions import to_rowcol as to_rowcol
 from .directions import to_xy as to_xy
 from .finding import find_object as find_object
 from .folders import image_files as image_files
+from .folders import other_files as other_files
 from .levels import quantize as quantize
+from .levels import robust_limits as robust_limits
 from .reading import read_image as read_image
 from .reading import read_mask as read_mask
+from .reading import read_picture as read_picture
+from .reading import read_spacing as read_spacing
 from .samples import SAMPLES as SAMPLES
 from .samples import sample as sample

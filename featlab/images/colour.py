@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -46,26 +45,13 @@ def over_white(pixels: Array) -> Array:
     return tones[..., 0] if tones.shape[2] == 1 else tones
 
 
-@numba.njit(cache=True)
-def _mix(rgb: Array, whole: bool, grey: Array) -> None:
-    for i in range(grey.size):
-        red, green, blue = (
-            np.float64(rgb[3 * i]),
-            np.float64(rgb[3 * i + 1]),
-            np.float64(rgb[3 * i + 2]),
-        )
-        value = green + (299 * (red - green) + 114 * (blue - green)) / 1000
-        grey[i] = np.floor(value + 0.5) if whole else value
-
-
 def luma(pixels: Array) -> Array:
     """0.299 R + 0.587 G + 0.114 B, arranged so that R = G = B gives exactly that value."""
     if pixels.ndim == 2:
         return pixels
-    rgb = as_numbers(pixels[..., :3])
-    grey = np.empty(rgb.shape[:2], rgb.dtype)
-    _mix(rgb.ravel(), rgb.dtype.kind != "f", grey.ravel())
-    return grey
+    exact = np.float32 if pixels.itemsize == 1 else np.float64
+    red, green, blue = (pixels[..., channel].astype(exact) for channel in range(3))
+    return rounded_like(green + (299 * (red - green) + 114 * (blue - green)) / 1000, pixels)
 
 
 def to_grey(image: ArrayLike) -> Array:
@@ -94,6 +80,4 @@ def to_grey(image: ArrayLike) -> Array:
                 f"It is not clear which alpha is opaque in this {pixels.dtype} image. "
                 "Convert it to uint8, or to floats from 0 to 1, or drop the last channel."
             )
-    if not has_alpha(pixels):
-        return luma(pixels)
     return np.concatenate([luma(over_white(strip)) for strip in strips(pixels)])

@@ -1,18 +1,9 @@
-"""The size of an image, and where the pixels of a mask lie."""
-
-from typing import Any
+"""Where the pixels of a mask lie."""
 
 import numpy as np
 
-from featlab.validation import MAX_PIXELS, Array, BoolArray, as_count
-
-
-def as_shape(shape: Any) -> tuple[int, int]:
-    """The (rows, columns) of an image that is not too large to make."""
-    if np.shape(shape) != (2,):
-        raise ValueError(f"shape must be (rows, columns), such as (256, 256), not {shape!r}.")
-    rows = as_count(shape[0], "The number of rows", 1, MAX_PIXELS)
-    return rows, as_count(shape[1], "The number of columns", 1, MAX_PIXELS // rows)
+from featlab.validation import Array, BoolArray
+from featlab.validation import as_shape as as_shape
 
 
 def pixels_of(mask: BoolArray) -> Array:

@@ -1,7 +1,7 @@
 """What every decoder gives back, and the reasons that they share for refusing a file."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from featlab.validation import MAX_PIXELS, Array
 
@@ -11,6 +11,8 @@ class Decoded(NamedTuple):
 
     strips: Iterable[Array]
     orientation: int = 1
+    full_scale: int | Literal["that of the type"] | None = "that of the type"
+    spacing: tuple[float, float] | None = None
 
 
 class Refusal(ValueError):

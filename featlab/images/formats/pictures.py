@@ -1,4 +1,4 @@
-"""PNG, JPEG, BMP, GIF, WebP and PBM.
+"""PNG, JPEG, JPEG 2000, AVIF, BMP, GIF, WebP and PBM.
 
 Pillow's format classes are called directly. `Image.open` would apply Pillow's own pixel limit,
 which warns of an ordinary phone photograph and can be lifted only for the whole process.
@@ -7,17 +7,31 @@ which warns of an ordinary phone photograph and can be lifted only for the whole
 import logging
 import struct
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import BinaryIO
 
 import imagecodecs
 import numpy as np
-from PIL import ExifTags, Image, PngImagePlugin
+from PIL import (
+    AvifImagePlugin,
+    BmpImagePlugin,
+    ExifTags,
+    GifImagePlugin,
+    Image,
+    Jpeg2KImagePlugin,
+    JpegImagePlugin,
+    PngImagePlugin,
+    PpmImagePlugin,
+    WebPImagePlugin,
+)
 
 from featlab.images.colour import strip_rows, strips
 from featlab.images.formats.decoded import Decoded, Refusal, require_size
-from featlab.validation import Array
+from featlab.images.formats.jpeg_ending import if_complete
+from featlab.validation import Array, as_numbers
 
 _PNG_DEPTH_OFFSET = 24
+_JPEG2000_START, _JPEG2000_DEPTH_OFFSET = b"\xff\x4f\xff\x51", 42
 
 
 def _require_still(image: Image.Image) -> None:
@@ -46,10 +60,41 @@ def _strips(image: Image.Image) -> Iterator[Array]:
         yield np.asarray(image.crop((0, rows.start, image.width, rows.stop)).convert(mode))
 
 
-def decode_picture(kind: Callable[[BinaryIO], Image.Image], file: BinaryIO) -> Decoded:
+def _decode(kind: Callable[[BinaryIO], Image.Image], file: BinaryIO) -> Decoded:
     image = kind(file)
     _require_still(image)
     return Decoded(_strips(image), _orientation(image))
+
+
+decode_avif = partial(_decode, AvifImagePlugin.AvifImageFile)
+decode_bmp = partial(_decode, BmpImagePlugin.BmpImageFile)
+decode_gif = partial(_decode, GifImagePlugin.GifImageFile)
+decode_pbm = partial(_decode, PpmImagePlugin.PpmImageFile)
+decode_webp = partial(_decode, WebPImagePlugin.WebPImageFile)
+
+
+def decode_jpeg(file: BinaryIO) -> Decoded:
+    # As plain JPEG, a phone's previews and depth maps are passed over rather than counted as frames.
+    image = JpegImagePlugin.JpegImageFile(file)
+    _require_still(image)
+    try:
+        image.load()
+    except OSError:
+        file.seek(0)
+        if (complete := if_complete(file.read())) is None:
+            raise
+        image = complete
+    return Decoded(_strips(image), _orientation(image))
+
+
+def decode_jpeg2000(file: BinaryIO) -> Decoded:
+    """Pillow would stretch 12 bits to 16, and keep only 8 bits of colour."""
+    _require_still(Jpeg2KImagePlugin.Jpeg2KImageFile(file))
+    file.seek(0)
+    data = file.read()
+    signed, depth = divmod(data[data.index(_JPEG2000_START) + _JPEG2000_DEPTH_OFFSET], 128)
+    pixels = as_numbers(imagecodecs.jpeg2k_decode(data))
+    return Decoded(strips(pixels), full_scale=2 ** (depth + 1 - signed) - 1)
 
 
 def _sixteen_bits(file: BinaryIO) -> Array:

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import tifffile
 from PIL import Image
-from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC
+from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, PLANARCONFIG
 
 from featlab.images.colour import rounded_like, strips, white_level
 from featlab.images.formats.decoded import Decoded, Refusal, require_single, require_size
@@ -22,6 +22,13 @@ _CHANNELS = {
     PHOTOMETRIC.SEPARATED: 4,
 }
 _ALPHAS = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
+# With these, a strip that lacks pixels fails to decode, so a wrong byte count alone does no harm.
+_SELF_CHECKING = (
+    COMPRESSION.NONE,
+    COMPRESSION.LZW,
+    COMPRESSION.PACKBITS,
+    COMPRESSION.ADOBE_DEFLATE,
+)
 _LOADER = "tifffile.imread(path)"
 
 
@@ -47,6 +54,32 @@ def _only_page(tiff: tifffile.TiffFile) -> Any:
     return largest
 
 
+def _photometric(page: Any) -> Any:
+    """What the values mean, where the tag is missing or says only how ImageJ displays them."""
+    if "PhotometricInterpretation" not in page.tags and page.bitspersample != 1:
+        return PHOTOMETRIC.RGB if page.samplesperpixel in (3, 4) else PHOTOMETRIC.MINISBLACK
+    if page.is_imagej and _CHANNELS.get(page.photometric) == 1:
+        return PHOTOMETRIC.MINISBLACK
+    return page.photometric
+
+
+def _require_true_alpha(page: Any, samples: Array) -> None:
+    """Unless told otherwise, tifffile tags any four planes as RGB and alpha."""
+    unusual = page.planarconfig == PLANARCONFIG.SEPARATE or samples.itemsize > 1
+    if (
+        page.is_shaped
+        and unusual
+        and page.extrasamples == (EXTRASAMPLE.UNASSALPHA,)
+        and samples.shape[2] == 4
+    ):
+        opaque, clear = samples[..., 3] == white_level(samples), samples[..., 3] == 0
+        if not opaque.any() or (opaque | clear).mean() < 0.5:
+            raise Refusal(
+                "is tagged as colour with transparency, but may be a stack of 4 grey planes. Save the one "
+                f"that you want as a file of its own, or take it from the array that {_LOADER} gives."
+            )
+
+
 def _require_readable(page: Any, file_size: int) -> None:
     require_size(page.imagelength, page.imagewidth)
     if page.photometric not in _CHANNELS or page.dtype is None or page.dtype.kind == "c":
@@ -54,7 +87,10 @@ def _require_readable(page: Any, file_size: int) -> None:
     channels = page.samplesperpixel - sum(extra in _ALPHAS for extra in page.extrasamples)
     if _CHANNELS[page.photometric] == 1 or channels > 4:
         require_single(channels, "channels", _LOADER)
-    if max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))) > file_size:
+    end = max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True)))
+    if max(page.dataoffsets) >= file_size or (
+        end > file_size and page.compression not in _SELF_CHECKING
+    ):
         raise ValueError("pixels are missing")
 
 
@@ -111,12 +147,17 @@ def _strips(page: Any, samples: Array) -> Iterator[Array]:
 def decode_tiff(file: BinaryIO) -> Decoded:
     with tifffile.TiffFile(file, name="image.tif") as tiff:
         page = _only_page(tiff)
+        page.photometric = _photometric(page)
         _require_readable(page, tiff.filehandle.size)
         # Unsqueezed, the axes are always (plane, depth, row, column, sample).
         planes = page.asarray(squeeze=False)[:, 0]
         samples = as_numbers(np.moveaxis(planes, 0, -1).reshape(*planes.shape[1:3], -1))
+        _require_true_alpha(page, samples)
         if page.photometric != PHOTOMETRIC.PALETTE:
             samples = _stretched(samples, page.bitspersample)
         if page.photometric == PHOTOMETRIC.MINISWHITE:
             samples[..., 0] = _inverted(samples[..., 0], page.bitspersample)
-        return Decoded(_strips(page, samples), page.tags.valueof("Orientation", 1))
+        decoded = Decoded(_strips(page, samples), page.tags.valueof("Orientation", 1))
+        if page.bitspersample in (10, 12, 14) and page.photometric != PHOTOMETRIC.PALETTE:
+            return decoded._replace(full_scale=2**page.bitspersample - 1)
+        return decoded

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage, special
 
-from featlab.images.extent import as_shape
-from featlab.validation import Array, BoolArray, FloatArray, as_count, as_real
+from featlab.validation import Array, BoolArray, FloatArray, as_count, as_real, as_shape
 
 MOTIFS = ("square and triangle", "oval", "cross", "bricks")
 
