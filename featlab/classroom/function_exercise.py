@@ -127,8 +127,9 @@ class Function(Exercise):
     def _accept(self, calls: list[Call]) -> Verdict:
         """The verdict on results that are all right."""
         for done in calls:
-            dtype = getattr(done.result, "dtype", np.dtype(float))
-            if dtype.kind in "iu" and (most := np.iinfo(dtype).max) < self.largest:
+            dtype = getattr(done.result, "dtype", None)
+            is_integer = isinstance(dtype, np.dtype) and dtype.kind in "iu"
+            if is_integer and (most := np.iinfo(done.result.dtype).max) < self.largest:
                 return Verdict(
                     "not yet",
                     f"The results are right on these small inputs, but {dtype} stops at {most:,}, "
