@@ -6,7 +6,6 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18
   - imagecodecs>=2025.3
-  - ipycanvas>=0.14
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.4
@@ -33,5 +32,5 @@ dependencies:
   - tqdm>=4.67
   - pip
   - pip:
-      # This also brings jupyterlab-deck and netpbmfile.
+      # This also brings netpbmfile.
       - -e .

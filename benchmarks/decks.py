@@ -1,6 +1,8 @@
-"""Runs each lesson in Chromium, and pages through it as slides on two screens.
+"""Runs lessons in Chromium, pages through their slides with a clicker's keys, and lists the faults.
 
-python -m benchmarks.decks [--pictures FOLDER] [LESSON NUMBER ...]
+python -m benchmarks.decks [--pictures FOLDER] [--screen 1280x720] [--dark] [LESSON NUMBER ...]
+
+Cells are counted from 0. A picture's labels are 13 px high at scale 1.
 """
 
 import argparse
@@ -8,41 +10,52 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.browser import course_server, lab_page, open_notebook, run_all
-from tests.decks import slides
+from tests.browser import command, course_server, lab_page, open_notebook, run_all
+from tests.decks import start_show, steps
+
+
+def page_through(page, lesson, pictures):
+    """Print this lesson's faults, and return how many slides have one."""
+    open_notebook(page, f"notebooks/{lesson.name}")
+    run_all(page)
+    start_show(page)
+    page.keyboard.press("Home")
+    seen = []
+    for step in steps(page):
+        seen.append(step)
+        if pictures:
+            page.screenshot(path=pictures / f"{lesson.stem}-{len(seen):02}-slide{step.slide}.png")
+    page.keyboard.press("Escape")
+    smallest = min(seen, key=lambda step: step.picture_scale)
+    print(
+        f"{lesson.stem}: {seen[-1].slide} slides, {len(seen)} steps. "
+        f"The smallest picture has scale {smallest.picture_scale:.2f}, on slide {smallest.slide}."
+    )
+    faulty = {step.slide: step for step in seen if step.faults()}
+    for slide, step in faulty.items():
+        print(f"  slide {slide}, cells {step.cells}, {step.heading!r}: {'; '.join(step.faults())}")
+    return len(faulty)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pictures", type=Path, help="save a screenshot of each slide here")
+    parser.add_argument("--pictures", type=Path, help="save a screenshot of each step here")
+    parser.add_argument("--screen", default="1280x720")
+    parser.add_argument("--dark", action="store_true")
     parser.add_argument("lessons", nargs="*", default=[""])
-    arguments, spilled = parser.parse_args(), 0
+    arguments = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
         course_server(folder) as server,
-        lab_page(server) as page,
+        lab_page(server, *map(int, arguments.screen.split("x"))) as page,
     ):
-        for lesson in sorted(
-            p for n in arguments.lessons for p in Path(folder).glob(f"notebooks/{n}*")
-        ):
-            open_notebook(page, f"notebooks/{lesson.name}")
-            run_all(page)
-            for width, height in ((1280, 720), (1920, 1080)):
-                page.set_viewport_size({"width": width, "height": height})
-                spills = {}
-                for cell, _, spill in slides(page):
-                    spills[cell] = round(spill)
-                    if arguments.pictures:
-                        page.screenshot(
-                            path=arguments.pictures / f"{lesson.stem}-{height}-{cell:02}.png"
-                        )
-                over = {cell: pixels for cell, pixels in spills.items() if pixels}
-                print(
-                    f"{lesson.stem} at {width}×{height}: {len(spills)} slides; pixels over, by cell: {over}",
-                    flush=True,
-                )
-                spilled += len(over)
-    sys.exit(spilled > 0)
+        if arguments.dark:
+            command(page, "apputils:change-theme", theme="JupyterLab Dark")
+        lessons = [p for n in arguments.lessons for p in Path(folder).glob(f"notebooks/{n}*.ipynb")]
+        if not lessons:
+            parser.error("No lesson has that number. Write it with two digits, such as 07.")
+        faulty = sum(page_through(page, lesson, arguments.pictures) for lesson in sorted(lessons))
+    sys.exit(faulty > 0)
 
 
 if __name__ == "__main__":

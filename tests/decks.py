@@ -1,31 +1,93 @@
-"""Pages through a lesson as slides in Chromium."""
+"""Pages through a lesson's slide show in Chromium, with a clicker's keys."""
 
-from tests.browser import command
+from dataclasses import dataclass
 
-_MEASURE = """() => {
-    const cells = [...document.querySelectorAll(".jp-Deck .jp-deck-mod-onscreen")];
-    cells.forEach(cell => cell.querySelectorAll("details").forEach(fold => fold.open = true));
-    const boxes = cells.map(cell => cell.getBoundingClientRect());
-    const wide = ".jp-OutputArea-output, .jp-RenderedMarkdown, .cm-scroller, mjx-container[display], pre";
-    const sideways = cells.flatMap(cell => [...cell.querySelectorAll(wide)]).map(p => p.scrollWidth - p.clientWidth - 8);
+from tests.browser import NOTEBOOK
+
+LEAST_TEXT = 24 / 720
+
+_LOOK = r"""() => {
+    const show = document.querySelector(".featlab-show");
+    const scroller = show.querySelector(".jp-WindowedPanel-outer");
+    const seen = selector => [...show.querySelectorAll(selector)].filter(e => e.checkVisibility());
+    const cells = jupyterapp.shell.currentWidget.content.widgets;
+    const shown = cells.flatMap((cell, index) => cell.node.checkVisibility() ? [index] : []);
+    const source = index => cells[index]?.model.sharedModel.getSource().trim() ?? "";
+    const explorers = seen(".featlab-live, .featlab-invitation").map(
+        explorer => cells.findIndex(cell => cell.node.contains(explorer)));
+    const asked = seen(".jp-RenderedMarkdown > *").some(block => /Predict first/.test(block.innerText));
+    const answered = index => !source(index + 1).startsWith("<details") || shown.includes(index + 1);
+    const prose = seen(".jp-RenderedMarkdown :is(p, li, td, th, summary)");
+    const wide = seen(".jp-OutputArea-output, .jp-RenderedMarkdown, .cm-scroller, mjx-container[display], pre");
+    const pictures = seen(".featlab-main .featlab-screen canvas, .featlab-frame > img");
+    const scale = picture => {
+        const box = picture.getBoundingClientRect();
+        return Math.min(box.width / (picture.naturalWidth ?? picture.width), box.height / (picture.naturalHeight ?? picture.height));
+    };
     return {
-        height: boxes.at(-1).bottom - boxes[0].top,
-        spill: Math.max(0, -boxes[0].top, boxes.at(-1).bottom - innerHeight, ...sideways),
+        slide: parseInt(document.querySelector(".featlab-show-bar span").textContent),
+        cells: shown,
+        heading: seen("h1, h2, h3")[0]?.innerText ?? "",
+        answers_open: seen("details[open]").length,
+        scrolled: Math.round(scroller.scrollTop),
+        too_tall: scroller.scrollHeight - scroller.clientHeight,
+        too_wide: Math.max(0, ...wide.map(part => part.scrollWidth - part.clientWidth - 8)),
+        text: Math.min(innerHeight, ...prose.map(part => parseFloat(getComputedStyle(part).fontSize))) / innerHeight,
+        picture_scale: Math.min(1, ...pictures.map(scale)),
+        explorer: explorers.length > 0,
+        separated: asked && !explorers.length
+            || explorers.some(index => !answered(index) || /Predict first/.test(source(index - 1)) && !asked),
     };
 }"""
 
 
-def slides(page):
-    """Present the open lesson. At each slide, yield its last cell, its height and the pixels that spill."""
-    ends = page.evaluate("""() => jupyterapp.shell.currentWidget.content.widgets.flatMap(
-        (_, i, cells) => cells[i + 1]?.model.getMetadata("slideshow").slide_type == "fragment" ? [] : [i])""")
-    command(page, "deck:start")
-    page.wait_for_selector(".jp-Deck .jp-deck-mod-onscreen")
-    for end in ends:
-        page.evaluate(
-            "index => jupyterapp.shell.currentWidget.content.activeCellIndex = index", end
-        )
-        page.wait_for_timeout(150)
-        measured = page.evaluate(_MEASURE)
-        yield end, measured["height"], measured["spill"]
-    command(page, "deck:stop")
+@dataclass
+class Step:
+    """What is on the screen between two presses. Lengths are pixels; `text` is of the height."""
+
+    slide: int
+    cells: list[int]
+    heading: str
+    answers_open: int
+    scrolled: int
+    too_tall: int
+    too_wide: int
+    text: float
+    picture_scale: float
+    explorer: bool
+    separated: bool
+
+    @property
+    def place(self):
+        return self.slide, self.answers_open, self.scrolled
+
+    def faults(self):
+        found = {
+            f"{self.too_tall} px too tall": self.too_tall > 1,
+            f"{self.too_wide} px too wide": self.too_wide > 0,
+            f"text of {self.text * 720:.0f} px at 1280×720": self.text < LEAST_TEXT - 1e-4,
+            "no heading": not self.heading,
+            "a question, its explorer and its answer are not together": self.separated,
+        }
+        return [fault for fault, present in found.items() if present]
+
+
+def look(page):
+    page.evaluate(
+        "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame) }"
+    )
+    return Step(**page.evaluate(_LOOK))
+
+
+def start_show(page):
+    page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)").get_by_text("Slides", exact=True).click()
+    page.wait_for_selector(f"{NOTEBOOK}.featlab-show")
+
+
+def steps(page, key="PageDown"):
+    """Yield the step that is showing, and each one that this key then leads to."""
+    last = None
+    while (step := look(page)).place != last:
+        yield step
+        last = step.place
+        page.keyboard.press(key)

@@ -110,7 +110,6 @@ def test_conda_and_pip_ask_for_the_same_libraries():
 
     from_pip = requirements(text("pyproject.toml").split("dependencies = [")[1].split("]")[0])
     assert from_pip ^ requirements(text("environment.yml")) == {
-        "jupyterlab-deck>=0.2",
         "netpbmfile>=2025.5",
         "python>=3.11",
     }

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import zmq
@@ -13,8 +14,8 @@ from featlab.teaching.versions import originals
 
 # Each course folder keeps its own open tabs.
 WORKSPACES = Path(".featlab", "workspaces")
-# Tornado's own limit of 10 MB would drop the connection when a large photo is uploaded.
-MAX_UPLOAD_BYTES = 500_000_000
+# The news prompt, and nbgrader's menus: `featlab mark` needs none of them.
+DISTRACTIONS = ["@jupyterlab/apputils-extension:announcements", "@jupyter/nbgrader"]
 
 
 def opening_notebook(folder: Path) -> str | None:
@@ -32,9 +33,13 @@ def opening_notebook(folder: Path) -> str | None:
     return next((p for p in candidates if p.endswith(".ipynb") and (folder / p).is_file()), None)
 
 
+def _without_distractions(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), *DISTRACTIONS]}
+
+
 def launch(folder: Path, options: Sequence[str]) -> None:
     """Serve `folder` until JupyterLab is shut down. `options` are JupyterLab's own."""
-    ours = {"LabApp.workspaces_dir": str(folder / WORKSPACES), "LabApp.news_url": "None"}
+    ours = {"LabApp.workspaces_dir": str(folder / WORKSPACES)}
     if notebook := opening_notebook(folder):
         ours["LabApp.default_url"] = f"/lab/tree/{quote(notebook)}"
     if zmq.has("curve"):
@@ -45,6 +50,6 @@ def launch(folder: Path, options: Sequence[str]) -> None:
     os.chdir(folder)
     LabApp.serverapp_config |= {
         "root_dir": str(folder),
-        "tornado_settings": {"websocket_max_message_size": MAX_UPLOAD_BYTES},
+        "tornado_settings": {"page_config_hook": _without_distractions},
     }
     LabApp.launch_instance([*options, *added])
