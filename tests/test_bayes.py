@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import featlab as fl
 from featlab.classify import Bayes, NearestMean
-from featlab.classify.gaussians import auto_shrinkage
+from featlab.classify.bayes import auto_shrinkage
 
 X, Y = load_wine(return_X_y=True)
 
@@ -28,7 +28,7 @@ def test_is_a_scikit_learn_estimator(estimator, check):
 def test_nearest_mean_is_scikit_learns_nearest_centroid():
     ours, theirs = NearestMean().fit(X, Y), NearestCentroid().fit(X, Y)
     assert_allclose(ours.distances(X), cdist(X, theirs.centroids_))
-    for scale in (1e-250, 1, 1e250):
+    for scale in (1e-90, 1, 1e90):
         assert_array_equal(NearestMean().fit(X * scale, Y).predict(X * scale), theirs.predict(X))
 
 
@@ -144,7 +144,7 @@ def test_degenerate_training_sets():
         ({"priors": "flat"}, "'equal'"),
         ({"loss": [[0, 1], [1, 0]]}, r"Give shape \(3, 3\)"),
         ({"loss": np.full((3, 3), np.inf)}, "infinite"),
-        ({"pooling": 2}, "from 0 to 1"),
+        ({"pooling": 2}, "at most 1"),
     ],
 )
 def test_bad_settings_are_named(settings, message):

@@ -12,8 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import featlab as fl
-from featlab.classify import FuzzyCMeans, KMeans, cluster_pixels, membership_maps
-from featlab.classify.pixels import distinct_rows
+from featlab.classify import FuzzyCMeans, KMeans, cluster_pixels, distinct_rows, membership_maps
 
 GREY, COLOUR = fl.sample("camera")[::5, ::4], fl.sample("astronaut", color=True)[::5, ::4]
 both = pytest.mark.parametrize("method", [KMeans, FuzzyCMeans])
@@ -55,8 +54,9 @@ def test_clusters_run_from_dark_to_bright():
     arrays(np.uint8, st.tuples(st.integers(1, 60), st.integers(1, 4)), elements=st.integers(0, 3))
 )
 def test_distinct_rows_are_numpys(rows):
-    values, index = distinct_rows(rows)
+    values, counts, index = distinct_rows(rows)
     assert_array_equal(values[index], rows)
+    assert_array_equal(counts, np.bincount(index))
     assert len(values) == len(np.unique(rows, axis=0))
 
 

@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import featlab as fl
-from featlab.classify import FuzzyCMeans, KMeans, fuzzy_membership
+from featlab.classify import FuzzyCMeans, KMeans, assign, fuzzy_membership, update_centroids
 
 both = pytest.mark.parametrize("method", [KMeans, FuzzyCMeans])
 POINTS, GROUPS = fl.phantoms.point_cloud("five groups")
@@ -98,7 +98,7 @@ def test_an_empty_cluster_moves_to_the_farthest_point():
     assert steps[1].centroids.ravel().tolist() == [8.4, 30, 0]
 
 
-@pytest.mark.parametrize("m", [0.5, 1, -2, np.nan, np.inf, "2"])
+@pytest.mark.parametrize("m", [0.5, 1, -2, np.inf])
 def test_fuzziness_must_be_above_one(m):
     with pytest.raises(ValueError, match="above 1"):
         FuzzyCMeans(2, m).fit(POINTS)
@@ -107,7 +107,7 @@ def test_fuzziness_must_be_above_one(m):
 
 
 @pytest.mark.parametrize("m", [1.0001, 2, 2000])
-@pytest.mark.parametrize("scale", [1e-300, 1e-9, 1e9, 1e300])
+@pytest.mark.parametrize("scale", [1e-99, 1e-9, 1e9, 1e98])
 def test_any_fuzziness_at_any_scale(m, scale):
     for start in (POINTS[::30], POINTS[::30] + 0.1):
         plain = FuzzyCMeans(5, m, init=start, max_iter=1).fit(POINTS)
@@ -119,16 +119,16 @@ def test_any_fuzziness_at_any_scale(m, scale):
 
 def test_a_large_fuzziness_moves_centroids_as_exact_arithmetic_does():
     start = POINTS[::30] + 0.1
-    log_pull = 2000 * np.log(fuzzy_membership(cdist(start, POINTS, "sqeuclidean"), 2000))
-    pull = np.exp(log_pull - log_pull.max(axis=1, keepdims=True))
+    log_um = 2000 * np.log(fuzzy_membership(cdist(start, POINTS, "sqeuclidean"), 2000))
+    um = np.exp(log_um - log_um.max(axis=1, keepdims=True))
     model = FuzzyCMeans(5, 2000, init=start, max_iter=1).fit(POINTS)
-    assert_allclose(model.cluster_centers_, pull @ POINTS / pull.sum(axis=1, keepdims=True))
+    assert_allclose(model.cluster_centers_, um @ POINTS / um.sum(axis=1, keepdims=True))
 
 
 @both
 def test_scale_and_offset_change_no_label(method):
     labels = method(5).fit_predict(POINTS)
-    for X in (POINTS * 1e-200, POINTS * 1e200, POINTS + 1e10, POINTS - 1e10):
+    for X in (POINTS * 1e-99, POINTS * 1e98, POINTS + 1e10, POINTS - 1e10):
         assert_array_equal(method(5).fit_predict(X), labels)
 
 
@@ -154,7 +154,7 @@ def test_too_many_clusters_are_refused(method):
         assert_allclose(method(3, init=init).fit(rare).cluster_centers_.ravel(), [0, 5, 9])
 
 
-def test_spread_starts_and_restarts_beat_one_random_start():
+def test_kmeans_plus_plus_and_restarts_beat_one_random_start():
     def found(**settings):
         fits = (KMeans(5, random_state=seed, **settings).fit(POINTS) for seed in range(12))
         return sum(len(set(zip(fit.labels_, GROUPS, strict=True))) == 5 for fit in fits)
@@ -207,7 +207,45 @@ def test_bad_settings_are_named(settings, weights, message):
         FuzzyCMeans(**settings).fit(POINTS, sample_weight=weights)
 
 
-@pytest.mark.parametrize("method", [KMeans, FuzzyCMeans])
-def test_a_start_whose_distances_would_overflow_is_refused(method):
-    with pytest.raises(ValueError, match="too far"):
-        method(2, init=[[0, 0], [1e300, 0]]).fit(POINTS)
+@both
+def test_sizes_whose_squares_leave_floating_point_are_refused(method):
+    for refused in (
+        lambda: method(2, init=[[0, 0], [1e300, 0]]).fit(POINTS),
+        lambda: method().fit(POINTS * 1e-200),
+        lambda: method().fit(POINTS * -1e200),
+        lambda: method().fit(POINTS).predict([[1e200, 0]]),
+    ):
+        with pytest.raises(ValueError, match="Change its units"):
+            refused()
+    assert method(2).fit([[0], [1]]).predict([[1e-200]]).tolist() == [0]
+
+
+@both
+def test_a_huge_constant_feature_drowns_no_other(method):
+    X = np.column_stack([POINTS * 1e-6, np.full(len(POINTS), 1.7e18 / 3)])
+    assert_array_equal(method(5).fit_predict(X), method(5).fit_predict(POINTS))
+
+
+def test_steps_start_from_centroids_placed_by_hand():
+    model = KMeans()
+    steps = list(model.steps([[1], [2], [3], [10], [12]], init=[[2], [1]]))
+    assert [step.centroids.ravel().tolist() for step in steps[:3]] == [[2, 1], [6.75, 1], [11, 2]]
+    assert [step.objective for step in steps[:3]] == [165, 43.125, 4]
+    assert model.get_params() == KMeans().get_params()
+    *_, end = model.steps(POINTS, init=[(50, 50)] * 4)
+    assert len(np.unique(assign(POINTS, end.centroids)[0])) == 4
+
+
+def test_assign_and_update_are_one_iteration():
+    X, weights = table(1300, 3), np.arange(1300.0)
+    labels, d2 = assign(X, X[:4])
+    assert_array_equal(labels, cdist(X, X[:4]).argmin(axis=1))
+    assert_allclose(d2, cdist(X, X[:4]).min(axis=1) ** 2)
+    means = [np.average(X[labels == i], 0, weights[labels == i]) for i in range(4)]
+    assert_allclose(update_centroids(X, weights, labels, 4), means)
+    with pytest.raises(ValueError, match="same number of features"):
+        assign(X, X[:4, :2].copy())
+    with pytest.raises(ValueError, match="for each point"):
+        update_centroids(X, weights[:9], labels, 4)
+    with pytest.raises(ValueError, match="k - 1"):
+        update_centroids(X, weights, labels, 3)

@@ -8,8 +8,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.spatial.distance import cdist
 
 import featlab as fl
-from featlab.classify import HopfieldMemory, SelfOrganizingMap
-from featlab.classify.kohonen import present
+from featlab.classify import HopfieldMemory, SelfOrganizingMap, kohonen_update
 
 
 def test_the_lessons_four_neurons():
@@ -64,7 +63,7 @@ def test_presenting_examples_is_kohonens_rule():
     w, examples, places = rng.random((12, 5)), rng.random((40, 5)), np.argwhere(np.ones((3, 4)))
     down, across = (np.exp(-(np.subtract.outer(range(n), range(n)) ** 2) / 2) for n in (3, 4))
     ours = w.T.copy()
-    present(ours, examples, 0.3 * down, across)
+    kohonen_update(ours, examples, 0.3, down, across)
     for x in examples:
         d = np.linalg.norm(places - places[cdist([x], w).argmin()], axis=1)
         w += 0.3 * np.exp(-(d[:, None] ** 2) / 2) * (x - w)

@@ -38,7 +38,7 @@ def test_a_neuron_neither_wraps_nor_overflows():
 
 
 @pytest.mark.parametrize("hidden", [(), 1, 5, (4, 3, 4)])
-def test_backpropagated_slopes_are_the_measured_ones(hidden):
+def test_backpropagated_gradients_are_the_measured_ones(hidden):
     exact, nudged = fl.classify.gradient_check(Backprop(hidden), X, Y)
     assert abs(exact).max() > 0.01
     np.testing.assert_allclose(exact, nudged, atol=1e-8)
@@ -56,6 +56,15 @@ def test_descent_follows_scikit_learns_from_the_same_weights():
     np.testing.assert_allclose([e.loss for e in run[1:]], peer.loss_curve_[-30:], atol=1e-5)
     for layer, weights in zip(run[-1].layers, peer.coefs_, strict=True):
         np.testing.assert_allclose(layer[:, :-1].T, weights, atol=1e-4)
+
+
+def test_weight_decay_pulls_every_weight_towards_zero():
+    def first_step(decay):
+        model = Backprop(5, epochs=1, learning_rate=0.2, weight_decay=decay, batch_size=150)
+        return [np.concatenate(epoch.layers, axis=None) for epoch in model.fit_steps(X, Y)]
+
+    (start, free), (_, decayed) = first_step(0), first_step(0.5)
+    np.testing.assert_allclose(decayed - free, -0.2 * 0.5 * start, atol=1e-6)
 
 
 def test_fit_keeps_the_last_step_and_the_model_works_at_each():

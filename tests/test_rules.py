@@ -15,13 +15,13 @@ from featlab.classify import (
     CHEST_RULES,
     GROW_RULE,
     LUNG_RULE,
-    RegionDatabase,
     Rule,
     Terms,
     analyse_regions,
     chest_areas,
-    forward_chain,
 )
+from featlab.classify.rules.engine import forward_chain
+from featlab.classify.rules.regions import RegionDatabase
 
 CT = Path(__file__).parents[2] / "shared/data/scans/chest_ct_hu_plus_2048.png"
 NAMES = ("spinal cord", "left lung", "right lung")
@@ -244,7 +244,7 @@ def test_a_faulty_rule_is_explained_even_if_it_would_never_fire(when, then, word
     ("call", "words"),
     [
         (lambda: chest_areas(IMAGE + 2048), "Hounsfield"),
-        (lambda: Terms(small=50), "small must be from 0 to 1"),
+        (lambda: Terms(small=50), "small must be at least 0 and at most 1"),
         (lambda: Rule("R", "control", ["a"], ["b"]), "kind is one of"),
         (lambda: analyse_regions(PIECES, IMAGE, [CHEST_RULES, GROW_RULE]), "flat list"),
         (lambda: analyse_regions(np.arange(IMAGE.size).reshape(IMAGE.shape), IMAGE), "up to"),

@@ -9,8 +9,7 @@ import pytest
 from skimage.transform import SimilarityTransform
 
 import featlab as fl
-from featlab.classify import Feature, Grammar, ShapeModels, classify_by
-from featlab.classify.shape_models import align
+from featlab.classify import Feature, Grammar, ShapeModels, align, classify_by
 
 A, B = Feature("a"), Feature("b")
 TABLE = pd.DataFrame(product(range(4), repeat=2), columns=["a", "b"])
@@ -107,7 +106,7 @@ def test_a_mirror_image_does_not_fit():
         (lambda: A > 1 & B > 1, "bracket each comparison"),
         (lambda: (Feature("c") > 1)(TABLE), "Choose from a, b"),
         (lambda: (A > 1)({"a": [np.nan]}), "NaN"),
-        (lambda: A > "1", "with a number"),
+        (lambda: A > "1", "one real number"),
         (lambda: classify_by(TABLE, {}), "Give classes"),
         (lambda: Grammar(""), "empty"),
         (lambda: Grammar("S -> 0 |"), "not empty"),

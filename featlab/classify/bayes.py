@@ -1,17 +1,72 @@
-"""The Bayes classifier of least risk, and maximum likelihood as its special case (lesson 11)."""
+"""The nearest mean, maximum likelihood, and the Bayes classifier of least risk (lesson 11)."""
 
 from collections.abc import Iterator
-from numbers import Real
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import solve_triangular
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from featlab.classify.gaussians import Gaussians
-from featlab.classify.nearest_mean import split_by_class
-from featlab.validation import Array, FloatArray, as_numbers, require_finite
+from featlab.classify._samples import SMALLEST, as_points, blocks, in_units, new_rows, training_set
+from featlab.classify.clustering.centroids import assign
+from featlab.validation import Array, FloatArray, as_numbers, as_real, require_finite
+
+MAX_COVARIANCE_VALUES = 50_000_000
+_LEAST_VARIANCE = 1e-10
+_ROUNDING = 1e-14
+
+
+def _split_by_class(model: Any, X: ArrayLike, y: ArrayLike) -> tuple[Array, list[FloatArray]]:
+    """The class names, sorted, and each class's rows, stored by column for the sums to come."""
+    rows, classes, labels = training_set(model, X, y)
+    return classes, [np.asfortranarray(rows.compress(labels == k, 0)) for k in range(len(classes))]
+
+
+def _mean(rows: FloatArray) -> FloatArray:
+    """Taken about the first row, so that a constant feature keeps exactly its value."""
+    return rows[0] + (rows - rows[0]).mean(axis=0)
+
+
+class NearestMean(ClassifierMixin, BaseEstimator):
+    """Chooses the class j with the least D_j(f) = |f - u_j|, where u_j is its mean (lesson 11).
+
+    Features count by their numerical size, so put a StandardScaler first if their units differ.
+    Fitting sets `classes_` and `means_`. The first class wins a tie.
+
+    >>> model = NearestMean().fit([[1], [3], [10]], ["small", "small", "large"])
+    >>> model.predict([[5], [7]]).tolist()
+    ['small', 'large']
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Find the mean of each class."""
+        self.classes_, groups = _split_by_class(self, X, y)
+        means = np.array([_mean(rows) for rows in groups])
+        self.means_ = np.ascontiguousarray(as_points(means, "table of means", SMALLEST))
+        return self
+
+    def distances(self, X: ArrayLike) -> FloatArray:
+        """D_j for each row, a column a class."""
+        return cdist(as_points(new_rows(self, X)), self.means_)
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The class whose mean is nearest to each row."""
+        rows = new_rows(self, X)
+        nearest = [assign(as_points(rows[b]), self.means_)[0] for b in blocks(*rows.shape)]
+        return self.classes_[np.concatenate(nearest)]
+
+
+def log_gaussian(offsets: FloatArray, whitener: FloatArray) -> FloatArray:
+    """ln p(f | c) = -(f - u)' C^-1 (f - u) / 2 - ln det(2 pi C) / 2, for each row of f - u.
+
+    The whitener is the triangular matrix W for which W' W = C^-1.
+    """
+    z = whitener @ offsets.T
+    log_determinant = np.log(2 * np.pi / np.diag(whitener) ** 2).sum()
+    return -(np.einsum("tj,tj->j", z, z) + log_determinant) / 2
 
 
 def posteriors(log_likelihoods: FloatArray, priors: FloatArray) -> FloatArray:
@@ -28,12 +83,58 @@ def risks(posterior: FloatArray, loss: FloatArray) -> FloatArray:
     return loss.T @ posterior
 
 
+def auto_shrinkage(covariance: FloatArray, freedom: int) -> float:
+    """How much of the correlation is noise, by the rule of Chen, Wiesel, Eldar and Hero (2010)."""
+    spread, width = np.sqrt(np.diag(covariance)), len(covariance)
+    squares = ((covariance / np.outer(spread, spread)) ** 2).sum()
+    noise, structure = squares + width**2, (freedom + 1) * (squares - width)
+    return float(noise / structure) if structure > noise else 1.0
+
+
+def class_covariances(
+    offsets: list[FloatArray], pooling: float | None, shrinkage: float | None
+) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """C_k = (1 - shrinkage) ((1 - pooling) S_k + pooling S) + shrinkage D, after Friedman (1989).
+
+    S_k is the covariance of class k's offsets from its mean, S that of all the classes' offsets,
+    and D the diagonal of S. Each class's pooling and shrinkage come back too: where None is given,
+    the number of samples decides.
+    """
+    counts, width = np.array([len(rows) for rows in offsets]), offsets[0].shape[1]
+    own = np.array([rows.T @ rows / len(rows) for rows in offsets])
+    shared = np.tensordot(counts / counts.sum(), own, 1)
+    # A feature that never varies within a class gets about the variance of one stray sample.
+    steady = np.flatnonzero(np.diag(shared) <= _ROUNDING**2)
+    shared[steady, steady] = 1 / counts.sum()
+    diagonal = np.diag(np.diag(shared))
+
+    # As if each class had one more sample for each feature, spread like all the classes.
+    borrowed = max(width, 1) / (max(width, 1) + counts - 1)
+    # A class with many samples of its own keeps its shape, however plain the shared one is.
+    doubt = np.minimum(borrowed, auto_shrinkage(shared, counts.sum() - len(own)))
+    pool = np.full(len(own), borrowed if pooling is None else pooling, float)
+    shrink = np.full(len(own), doubt if shrinkage is None else shrinkage, float)
+    blends = own + pool[:, None, None] * (shared - own)
+    blends += shrink[:, None, None] * (diagonal - blends)
+    return blends + _LEAST_VARIANCE * diagonal, pool, shrink
+
+
+def _half_ranges(groups: list[FloatArray]) -> FloatArray:
+    """Half of each feature's range, or 0 if it varies by no more than rounding."""
+    low = np.min([rows.min(axis=0) for rows in groups], axis=0)
+    high = np.max([rows.max(axis=0) for rows in groups], axis=0)
+    half = (high - low) / 2
+    return np.where(half > _ROUNDING * np.maximum(-low, high), half, 0)
+
+
+def _whitener(covariance: FloatArray) -> FloatArray:
+    return solve_triangular(np.linalg.cholesky(covariance), np.eye(len(covariance)), lower=True)
+
+
 def _as_share(value: float | str, name: str) -> float | None:
     if isinstance(value, str) and value == "auto":
         return None
-    if not (isinstance(value, Real) and 0 <= float(value) <= 1):
-        raise ValueError(f"{name} must be 'auto' or a number from 0 to 1, not {value!r}.")
-    return float(value)
+    return as_real(value, f"{name}, unless 'auto',", at_least=0, at_most=1)
 
 
 def _by_class(values: ArrayLike, name: str, classes: Array, ndim: int) -> FloatArray:
@@ -81,13 +182,26 @@ class Bayes(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit a Gaussian to each class."""
         blends = _as_share(self.pooling, "pooling"), _as_share(self.shrinkage, "shrinkage")
-        self.classes_, groups = split_by_class(self, X, y)
+        self.classes_, groups = _split_by_class(self, X, y)
+        if len(groups) * self.n_features_in_**2 > MAX_COVARIANCE_VALUES:
+            raise ValueError(
+                f"{len(groups)} classes with {self.n_features_in_:,} features need too large a table of covariances. "
+                "Use fewer features, or put sklearn.decomposition.PCA first in a pipeline."
+            )
         self.priors_ = self._priors([len(rows) for rows in groups])
-        self._gaussians = fitted = Gaussians(groups, *blends)
         loss = 1 - np.eye(len(groups)) if self.loss is None else self.loss
         self.loss_ = _by_class(loss, "loss matrix", self.classes_, 2)
-        self.means_, self.pooling_, self.shrinkage_ = fitted.means, fitted.pooling, fitted.shrinkage
+        self.means_ = np.array([_mean(rows) for rows in groups])
+        # Each feature is measured in units of its own range, and a constant one is left out.
+        half_ranges = _half_ranges(groups)
+        self._used, self._unit = half_ranges > 0, half_ranges[half_ranges > 0]
+        offsets = list(map(self._offsets, groups, self.means_))
+        self._covariances, self.pooling_, self.shrinkage_ = class_covariances(offsets, *blends)
+        self._whiteners = [_whitener(covariance) for covariance in self._covariances]
         return self
+
+    def _offsets(self, rows: Array, mean: FloatArray) -> FloatArray:
+        return in_units(rows.T[self._used].T - mean[self._used], self._unit)
 
     def _priors(self, counts: list[int]) -> FloatArray:
         given = counts if self.priors is None else self.priors
@@ -103,11 +217,19 @@ class Bayes(ClassifierMixin, BaseEstimator):
     @property
     def covariances_(self) -> FloatArray:
         check_is_fitted(self, "means_")
-        return self._gaussians.covariances()
+        to_features = np.eye(len(self._used))[:, self._used] * self._unit
+        return to_features @ self._covariances @ to_features.T
 
     def _log_likelihoods(self, X: ArrayLike) -> Iterator[FloatArray]:
-        check_is_fitted(self, "means_")
-        return self._gaussians.log_densities(validate_data(self, X, reset=False))
+        """A row a class, for one block of the feature vectors at a time."""
+        rows = new_rows(self, X)
+        centres = self._offsets(self.means_, self.means_[0])
+        for block in blocks(*rows.shape):
+            f = np.asfortranarray(self._offsets(rows[block], self.means_[0]))
+            densities = [
+                log_gaussian(f - u, w) for u, w in zip(centres, self._whiteners, strict=True)
+            ]
+            yield np.array(densities) - np.log(self._unit).sum()
 
     def _posteriors(self, X: ArrayLike) -> Iterator[FloatArray]:
         return (posteriors(block, self.priors_) for block in self._log_likelihoods(X))

@@ -12,7 +12,6 @@ from featlab.validation import Array, BoolArray, as_count, as_image, as_real
 if TYPE_CHECKING:
     import networkx as nx
 
-
 # North-west, north-east, south-west, south-east: the order in which we read.
 QUARTERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], np.int32)
 MAX_LISTED_NODES = 1_000_000
@@ -126,8 +125,7 @@ def _pyramid(image: Array) -> list[tuple[Array, Array]]:
 
 def _spread_and_middle(low: Array, high: Array) -> tuple[Array, Array]:
     if low.dtype.kind == "f":
-        with np.errstate(over="ignore"):
-            return np.subtract(high, low, dtype=float), low + (high / 2 - low / 2)
+        return np.subtract(high, low, dtype=float), low + (high / 2 - low / 2)
     # A signed difference may wrap round, but read as unsigned it is right.
     spread = (high - low).view(f"u{low.itemsize}")
     return spread, low + (spread // 2).astype(low.dtype)
@@ -157,7 +155,6 @@ def quadtree(image: ArrayLike, tolerance: float = 0) -> Quadtree:
     >>> quadtree([[0, 0, 1, 1], [0, 0, 1, 1], [0, 1, 1, 1], [0, 0, 1, 1]]).nested()
     (0, 1, (0, 1, 0, 0), 1)
     """
-    if as_real(tolerance, "tolerance") < 0:
-        raise ValueError(f"tolerance must be 0 or more, not {tolerance}.")
+    tolerance = as_real(tolerance, "tolerance", at_least=0)
     grey = as_image(image)
     return Quadtree(grey.shape, tuple(split_blocks(grey, tolerance)))

@@ -10,8 +10,6 @@ from scipy import ndimage
 
 import featlab as fl
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
-from featlab.relational.adjacency import shared_borders
-from featlab.relational.quadtrees import split_blocks
 from featlab.validation import Array
 
 by_hand = Value(
@@ -46,7 +44,7 @@ count_leaves = Function(
             "A block whose spread equals the tolerance stays whole: use <=.",
         ),
     ],
-    forbid=[split_blocks],
+    forbid=[fl.relational.split_blocks],
 )
 
 
@@ -122,7 +120,7 @@ shared_border = Function(
             "np.roll wraps round, so that opposite edges of the image touch. Use slices.",
         ),
     ],
-    forbid=[shared_borders],
+    forbid=[fl.relational.shared_borders],
 )
 
 island = Choice(

@@ -9,12 +9,19 @@ from scipy import ndimage
 from scipy.spatial.distance import cdist
 
 import featlab as fl
-from featlab.classify.distances import squared_distances
-from featlab.classify.fuzzy import share_out
+from featlab.classify import KMeans, NearestMean, fuzzy_membership
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
 from featlab.validation import Array
 
-_LIBRARY: list[Callable[..., Any]] = [squared_distances, share_out]
+# Fuzzy c-means inherits these methods, so they stand for both models.
+_LIBRARY: list[Callable[..., Any]] = [
+    KMeans.fit,
+    KMeans.steps,
+    KMeans.predict,
+    KMeans.transform,
+    NearestMean.fit,
+    fuzzy_membership,
+]
 
 by_hand = Value(
     (1, 7, 3, 12, 22),

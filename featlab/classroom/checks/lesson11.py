@@ -11,8 +11,7 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import NearestCentroid
 
-from featlab.classify import Bayes, NearestMean
-from featlab.classify.bayes import risks
+from featlab.classify import Bayes, NearestMean, risks
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
 from featlab.validation import Array
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 import featlab as fl
-from featlab.classify import CHEST_RULES, Analysis, Feature, Grammar, Predicate, Rule
-from featlab.classify.shape_models import align
+from featlab.classify import CHEST_RULES, Analysis, Feature, Grammar, Predicate, Rule, align
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
 from featlab.validation import Array
 

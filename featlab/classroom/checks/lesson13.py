@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 import featlab as fl
-from featlab.classify import hopfield
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
 from featlab.validation import Array
 
@@ -120,7 +119,7 @@ hebb = Function(
         Mistake(partial(_hebb, divide_by=0), "Divide by the number of neurons, not of patterns."),
         Mistake(lambda p: _hebb(p) * p.shape[1], "Divide by N, the number of neurons."),
     ],
-    forbid=[hopfield.hebb],
+    forbid=[fl.classify.HopfieldMemory.fit],
 )
 
 tangled = Choice(

@@ -7,8 +7,7 @@ import numpy as np
 from matplotlib.cbook import get_sample_data
 
 import featlab as fl
-from featlab.classify import FuzzyCMeans, KMeans
-from featlab.classify.pixels import distinct_rows
+from featlab.classify import FuzzyCMeans, KMeans, distinct_rows
 from featlab.classroom import remember
 from featlab.classroom.explorers.cluster_runs import Run, run_of
 from featlab.validation import Array
@@ -35,8 +34,8 @@ def mosaic(side: int = 160) -> tuple[Array, Array]:
 @remember
 def distinct_values(image: Array) -> tuple[Array, Array, Array]:
     """The distinct values, their counts, and an image of each pixel's place among them."""
-    values, index = distinct_rows(image.reshape(len(image) * image.shape[1], -1))
-    return values, np.bincount(index), index.reshape(image.shape[:2])
+    values, counts, index = distinct_rows(image.reshape(len(image) * image.shape[1], -1))
+    return values, counts, index.reshape(image.shape[:2])
 
 
 @remember

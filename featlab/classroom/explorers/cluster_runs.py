@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from featlab.classify import ClusterStep
-from featlab.classify.clustering import Clustering
-from featlab.classify.distances import nearest, squared_distances
-from featlab.classify.fuzzy import share_out
+from featlab.classify import ClusterStep, FuzzyCMeans, KMeans, assign, fuzzy_membership
 from featlab.classroom import BadSetting
 from featlab.classroom.drawing import Panel, colors
 from featlab.classroom.explorers.feature_plane import grid, mark_centres, scatter, tint_plane
@@ -17,25 +15,21 @@ Run = Sequence[ClusterStep]
 PLANE = (0, 10, 0, 10)
 
 
-def run_of(model: Clustering, rows: Array, weights: Array | None = None) -> Run:
+def run_of(model: KMeans | FuzzyCMeans, rows: Array, weights: Array | None = None) -> Run:
     try:
         return list(model.steps(rows, weights))
     except ValueError as error:
         raise BadSetting(str(error)) from error
 
 
-def _block(rows: Array) -> FloatArray:
-    return np.array(rows.T, np.float64, order="C")
-
-
 def hard(rows: Array, centroids: FloatArray) -> Array:
     """Each row's cluster."""
-    return nearest(_block(rows), centroids)[0]
+    return assign(np.array(rows, float, order="F"), centroids)[0]
 
 
 def soft(rows: Array, centroids: FloatArray, m: float) -> FloatArray:
     """The membership matrix U."""
-    return share_out(squared_distances(_block(rows), centroids), m)
+    return fuzzy_membership(cdist(centroids, rows, "sqeuclidean"), m)
 
 
 def draw_paths(panel: Panel, run: Run, features: Sequence[int] = (0, 1)) -> None:

@@ -24,7 +24,7 @@ from featlab.classroom.explorers.diagrams import (
     draw_ranking,
     rgb,
 )
-from featlab.relational.quadtrees import Nested
+from featlab.relational import Nested
 from featlab.validation import Array
 
 

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from featlab.classify import Bayes, NearestMean
-from featlab.classify.bayes import posteriors, risks
+from featlab.classify import Bayes, NearestMean, posteriors, risks
 from featlab.classroom import Explorer, choice, remember, slider, switch
 from featlab.classroom.drawing import Numbers, Panel, Picture, colors
 from featlab.classroom.drawing.raster import Extent

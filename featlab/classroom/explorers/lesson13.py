@@ -7,8 +7,7 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.preprocessing import scale
 
 import featlab as fl
-from featlab.classify import Epoch, HopfieldMemory, MapStep, Recall
-from featlab.classify.backpropagation import forward
+from featlab.classify import Epoch, HopfieldMemory, MapStep, Recall, forward
 from featlab.classroom import Explorer, Steps, choice, remember, slider
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.feature_plane import grid, mark_centres

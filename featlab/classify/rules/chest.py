@@ -5,8 +5,7 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 from skimage.segmentation import clear_border
 
-from featlab.classify.region_database import Terms
-from featlab.classify.rules import Rule
+from featlab.classify.rules.engine import Rule
 from featlab.validation import BoolArray, as_image
 
 CHEST_RULES = (
@@ -115,7 +114,7 @@ LUNG_RULE = Rule(
     ours=True,
 )
 
-_LUNG_BELOW = Terms.dark
+LUNG_BELOW = -400  # Hounsfield units
 # (top, bottom, left, right), as shares of the box round both lungs.
 _ATLAS = {
     "spinal cord": (0.68, 1.2, 0.37, 0.63),
@@ -135,12 +134,12 @@ def chest_areas(image: ArrayLike) -> dict[str, BoolArray]:
     ['spinal cord', 'left lung', 'right lung']
     """
     scan = as_image(image)
-    pockets, _ = ndimage.label(clear_border(scan < _LUNG_BELOW))
+    pockets, _ = ndimage.label(clear_border(scan < LUNG_BELOW))
     sizes = np.bincount(pockets.ravel(), minlength=2)
     sizes[0] = 0
     if sizes.max() < 0.01 * scan.size:
         raise ValueError(
-            f"No lungs were found: the body encloses no large pocket below {_LUNG_BELOW}. "
+            f"No lungs were found: the body encloses no large pocket below {LUNG_BELOW}. "
             "Give a chest slice in Hounsfield units, in which air is -1000 and water is 0."
         )
     rows, cols = np.nonzero((sizes >= 0.2 * sizes.max())[pockets])

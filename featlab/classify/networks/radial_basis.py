@@ -1,31 +1,30 @@
 """A network of radial basis functions (lesson 13)."""
 
-from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from featlab.classify.clustering import MAX_CLUSTERS
-from featlab.classify.distances import squared_distances
-from featlab.classify.kmeans import KMeans
-from featlab.classify.networks import StandardScores, in_blocks, require_between, training_set
-from featlab.validation import Array, FloatArray, as_count
+from featlab.classify._samples import StandardScores, blocks, new_rows, training_set
+from featlab.classify.clustering.centroids import MAX_CLUSTERS
+from featlab.classify.clustering.distinct import count_distinct
+from featlab.classify.clustering.kmeans import KMeans
+from featlab.validation import Array, FloatArray, as_count, as_real
 
 
 def bumps(z: FloatArray, centres: FloatArray, sigma: float) -> FloatArray:
     """h_j = exp(-|z - c_j|^2 / 2 sigma^2), a row a centre, and a row of 1s for the bias."""
-    d2 = squared_distances(np.ascontiguousarray(z.T), centres)
+    d2 = cdist(centres, z, "sqeuclidean")
     return np.vstack([np.exp(d2 / (-2 * sigma**2)), np.ones(len(z))])
 
 
 def _spacing(centres: FloatArray) -> float:
     """The mean distance from a centre to the nearest other one."""
-    d2 = squared_distances(np.ascontiguousarray(centres.T), centres)
-    np.fill_diagonal(d2, np.inf)
-    return float(np.sqrt(d2.min(axis=0)).mean()) if len(centres) > 1 else 1.0
+    distances = cdist(centres, centres)
+    np.fill_diagonal(distances, np.inf)
+    return float(distances.min(axis=0).mean()) if len(centres) > 1 else 1.0
 
 
 class RBFNetwork(ClassifierMixin, BaseEstimator):
@@ -58,17 +57,13 @@ class RBFNetwork(ClassifierMixin, BaseEstimator):
     def _count_centres(self, z: FloatArray) -> int:
         if self.n_centers is not None:
             return as_count(self.n_centers, "n_centers", 1, MAX_CLUSTERS)
-        distinct: set[bytes] = set()
-        for row in z:
-            distinct.add((row + 0.0).tobytes())  # Adding 0 turns -0.0 into 0.0.
-            if len(distinct) == 300:
-                break
-        return min(len(distinct), max(10, len(distinct) // 3))
+        distinct = count_distinct(z, 300)
+        return min(distinct, max(10, distinct // 3))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Place the centres without looking at y, then solve for the output weights."""
-        require_between(self.width, "width", 1e-3, 1e3)
-        require_between(self.ridge, "ridge", 1e-9, 1e9)
+        as_real(self.width, "width", at_least=1e-3, at_most=1e3)
+        as_real(self.ridge, "ridge", at_least=1e-9, at_most=1e9)
         rows, self.classes_, labels = training_set(self, X, y)
         self._scores = StandardScores(rows)
         z = self._scores.of(rows)
@@ -80,23 +75,24 @@ class RBFNetwork(ClassifierMixin, BaseEstimator):
         self.weights_ = self._least_squares(z, labels)
         return self
 
-    def _hidden(self, z: FloatArray) -> Iterator[FloatArray]:
-        return (bumps(b, self._centres, self.sigma_) for b in in_blocks(z, len(self._centres)))
-
     def _least_squares(self, z: FloatArray, labels: Array) -> Array:
         """Solve (H H' + ridge I) W' = H T, where T has a 1 in each example's own class."""
         gram = self.ridge * np.eye(len(self._centres) + 1)
-        pull = np.zeros((len(gram), len(self.classes_)))
-        for h, own in zip(self._hidden(z), in_blocks(labels, len(self._centres)), strict=True):
+        moments = np.zeros((len(gram), len(self.classes_)))
+        for block in blocks(len(z), len(gram)):
+            h = bumps(z[block], self._centres, self.sigma_)
             gram += h @ h.T
-            pull += h @ (own[:, None] == np.arange(len(self.classes_)))
-        return np.linalg.solve(gram, pull).T
+            moments += h @ (labels[block, None] == np.arange(len(self.classes_)))
+        return np.linalg.solve(gram, moments).T
 
     def outputs(self, X: ArrayLike) -> FloatArray:
         """Each class's weighted sum for each row: near 1 for its own class, near 0 for others."""
-        check_is_fitted(self, "weights_")
-        z = self._scores.of(validate_data(self, X, reset=False))
-        return np.hstack([self.weights_ @ h for h in self._hidden(z)]).T
+        rows = new_rows(self, X)
+        z = self._scores.of(rows)
+        hidden = (
+            bumps(z[b], self._centres, self.sigma_) for b in blocks(len(z), len(self._centres))
+        )
+        return np.hstack([self.weights_ @ h for h in hidden]).T
 
     def decision_function(self, X: ArrayLike) -> FloatArray:
         """The outputs; for two classes, as in scikit-learn, the second minus the first."""

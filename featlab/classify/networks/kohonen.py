@@ -3,45 +3,48 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
+from sklearn.utils.validation import check_random_state, validate_data
 
-from featlab.classify.cloud import as_weights
-from featlab.classify.distances import nearest_labels, units_of
-from featlab.classify.networks import StandardScores, require_between
-from featlab.validation import Array, FloatArray, IntArray, as_count
+from featlab.classify._samples import StandardScores, as_weights, draw, new_rows
+from featlab.classify.clustering.centroids import assign
+from featlab.compiling import kernel
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_real
 
 MAX_SIDE = 256
 _LAST_RADIUS = 0.5
 _LAST_RATE = 0.05
 
 
-@numba.njit(cache=True)
-def winner(w: FloatArray, x: FloatArray) -> int:
-    """The neuron whose weights, a column of w, are nearest to x."""
-    d2 = np.zeros(w.shape[1])
-    for t in range(len(x)):
-        for j in range(len(d2)):
-            d2[j] += (x[t] - w[t, j]) ** 2
-    return int(d2.argmin())
+@kernel
+def kohonen_update(
+    w: FloatArray, examples: FloatArray, rate: float, down: FloatArray, across: FloatArray
+) -> None:
+    """For each example x, find the winner, and move each neuron by w_j += rate h_j (x - w_j).
 
-
-@numba.njit(cache=True)
-def present(w: FloatArray, examples: FloatArray, down: FloatArray, across: FloatArray) -> None:
-    """For each x, w_j += rate h_j (x - w_j). The product of `down` and `across` is rate h_j."""
-    pull = np.zeros(w.shape[1])
-    for n in range(len(examples)):
-        x = examples[n]
-        row, col = divmod(winner(w, x), len(across))
-        for i in range(len(down)):
-            for j in range(len(across)):
-                pull[i * len(across) + j] = down[row, i] * across[col, j]
+    w has a column a neuron, and is changed in place. `down` is h between any two rows of the grid,
+    and `across` between any two columns.
+    """
+    rows, cols = len(down), len(across)
+    if (*w.shape, down.shape[1], across.shape[1]) != (examples.shape[1], rows * cols, rows, cols):
+        raise ValueError(
+            "Give w a row a feature and a column a neuron, and two square tables of h."
+        )
+    d2, h = np.empty(rows * cols), np.empty(rows * cols)
+    for x in examples:
+        d2[:] = 0
         for t in range(len(x)):
-            for j in range(len(pull)):
-                w[t, j] += pull[j] * (x[t] - w[t, j])
+            for j in range(len(d2)):
+                d2[j] += (x[t] - w[t, j]) ** 2
+        winner_row, winner_col = divmod(d2.argmin(), cols)
+        for row in range(rows):
+            for col in range(cols):
+                h[row * cols + col] = down[winner_row, row] * across[winner_col, col]
+        for t in range(len(x)):
+            for j in range(len(h)):
+                w[t, j] += rate * h[j] * (x[t] - w[t, j])
 
 
 def _neighbourhood(side: int, radius: float) -> FloatArray:
@@ -95,8 +98,8 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
             )
         longer = max(as_count(side, "Each side of shape", 1, MAX_SIDE) for side in self.shape)
         radius = longer / 2 if self.radius is None else self.radius
-        require_between(radius, "radius", 0.01, MAX_SIDE)
-        require_between(self.learning_rate, "learning_rate", 0, 1)
+        as_real(radius, "radius", at_least=0.01, at_most=MAX_SIDE)
+        as_real(self.learning_rate, "learning_rate", at_least=0, at_most=1)
         rounds = as_count(self.rounds, "rounds", 1, 1_000_000)
         rates = self.learning_rate * np.geomspace(1, _LAST_RATE, rounds)
         return zip(rates, np.geomspace(radius, min(radius, _LAST_RADIUS), rounds), strict=True)
@@ -106,20 +109,20 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         schedule, rng = self._schedule(), check_random_state(self.random_state)
         rows = validate_data(self, X, dtype=np.float64)
         chances = as_weights(sample_weight, len(rows))
-        self._scores, self._n_features_out = StandardScores(rows, chances / chances.max()), 2
+        self._scores, self._n_features_out = StandardScores(rows, chances), 2
         z = self._scores.of(rows)
         # In an order of their own, so that a row of weight 3 is drawn exactly as three rows are.
         order = np.argsort(z @ rng.normal(size=z.shape[1]))
-        running = np.cumsum(chances[order] / chances.max())
+        running_total = chances[order].cumsum()
 
-        def draw(count: int) -> FloatArray:
-            return z.take(order[np.searchsorted(running, (1 - rng.random(count)) * running[-1])], 0)
+        def examples(count: int) -> FloatArray:
+            return z.take(order[draw(running_total, count, rng)], 0)
 
-        w = draw(self.shape[0] * self.shape[1]).T.copy()
+        w = examples(self.shape[0] * self.shape[1]).T.copy()
         yield MapStep(0, self._keep(w), np.nan)
         for number, (rate, radius) in enumerate(schedule, 1):
             down, across = (_neighbourhood(side, radius) for side in self.shape)
-            present(w, draw(max(100, w.shape[1])), rate * down, across)
+            kohonen_update(w, examples(max(100, w.shape[1])), rate, down, across)
             yield MapStep(number, self._keep(w), float(radius))
 
     def _keep(self, w: FloatArray) -> FloatArray:
@@ -137,9 +140,8 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
 
     def predict(self, X: ArrayLike) -> IntArray:
         """The number of each row's winning neuron, counted along the grid's rows."""
-        check_is_fitted(self, "weights_")
-        z = self._scores.of(validate_data(self, X, reset=False))
-        return nearest_labels(z, self._neurons, units_of(self._neurons))
+        rows = new_rows(self, X)
+        return assign(np.asfortranarray(self._scores.of(rows)), self._neurons)[0]
 
     def fit_predict(self, X: ArrayLike, y: None = None, **options: Any) -> IntArray:
         return self.fit(X, **options).labels_

@@ -2,54 +2,13 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
+from featlab.classify.clustering.distinct import distinct_rows
 from featlab.images.levels import count_levels
 from featlab.validation import Array, BoolArray, FloatArray, as_mask, as_numbers, require_finite
-
-# 2^64 over the golden ratio: multiplying by it scatters neighbouring values over the top bits.
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)
-
-
-@numba.njit(cache=True)
-def _number_rows(bits: Array, slots: Array, shift: np.uint64, first: Array, index: Array) -> int:
-    """Number the distinct rows as they appear, through a hash table that is never full."""
-    count = 0
-    for j in range(len(bits)):
-        key = np.uint64(0)
-        for channel in range(bits.shape[1]):
-            key = (key ^ (key >> np.uint64(29)) ^ np.uint64(bits[j, channel])) * _SCATTER
-        slot = np.int64(key >> shift)
-        while slots[slot]:
-            seen, channel = first[slots[slot] - 1], 0
-            while channel < bits.shape[1] and bits[seen, channel] == bits[j, channel]:
-                channel += 1
-            if channel == bits.shape[1]:
-                break
-            slot = (slot + 1) & (len(slots) - 1)
-        if not slots[slot]:
-            first[count] = j
-            count += 1
-            slots[slot] = count
-        index[j] = slots[slot] - 1
-    return count
-
-
-def distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """The distinct rows, and for each of the given rows its place among them.
-
-    >>> distinct_rows(np.array([[5, 1], [0, 2], [5, 1]]))
-    (array([[5, 1], [0, 2]]), array([0, 1, 0]))
-    """
-    bits = np.ascontiguousarray(rows).view(f"u{rows.itemsize}")
-    bits.setflags(write=False)  # One compiled loop then serves writable and read-only images.
-    power = (3 * len(rows) // 2).bit_length()
-    first, index = np.empty(len(rows), np.int32), np.empty(len(rows), np.int64)
-    count = _number_rows(bits, np.zeros(2**power, np.int32), np.uint64(64 - power), first, index)
-    return rows.take(first[:count], axis=0), index
 
 
 def _pixel_rows(image: ArrayLike, mask: ArrayLike | None) -> tuple[Array, BoolArray]:
@@ -79,11 +38,11 @@ def _cluster_rows(rows: Array, model: Any) -> Array:
         return model.fit_predict(rows)
     if rows.shape[1] == 1 and rows.itemsize <= 2:
         return _cluster_levels(rows.ravel(), model)
-    values, index = distinct_rows(rows)
+    values, counts, index = distinct_rows(rows)
     # Grey values go in ascending order whatever their type, so that a seed means the same start.
     order = np.argsort(values[:, 0]) if rows.shape[1] == 1 else slice(None)
     labels = np.empty(len(values), np.int32)
-    labels[order] = model.fit(values[order], sample_weight=np.bincount(index)[order]).labels_
+    labels[order] = model.fit(values[order], sample_weight=counts[order]).labels_
     return labels.take(index)
 
 

@@ -1,4 +1,4 @@
-"""A layered network that learns by backpropagation (lesson 13)."""
+"""One neuron, and a layered network of them that learns by backpropagation (lesson 13)."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -6,17 +6,44 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
+from sklearn.utils.validation import check_random_state
 
-from featlab.classify.networks import StandardScores, in_blocks, require_between, training_set
-from featlab.validation import Array, FloatArray, as_count
+from featlab.classify._samples import StandardScores, blocks, new_rows, training_set
+from featlab.validation import Array, FloatArray, as_count, as_numbers, as_real, require_finite
 
 MAX_WEIGHTS = 100_000_000
 
 # A layer is a matrix with a row for each neuron: its weights, and last its bias. Signals have a
 # row for each neuron and a column for each example.
 Layers = list[Array]
+
+
+def net_input(x: ArrayLike, weights: ArrayLike, bias: float = 0.0) -> FloatArray:
+    """phi = sum_t x_t w_t + w_0, for one feature vector or for each row of a table.
+
+    >>> net_input([[3, 1], [0, 2]], [2, -1], bias=-4)
+    array([ 1., -6.])
+    """
+    features, w = as_numbers(x, "input"), as_numbers(weights, "list of weights")
+    if w.ndim != 1 or features.shape[-1:] != w.shape:
+        raise ValueError(
+            f"The input has shape {features.shape} and the weights {w.shape}. "
+            "Give one weight for each feature."
+        )
+    require_finite(features, "input")
+    require_finite(np.append(w, as_real(bias, "bias")), "list of weights and bias")
+    return features @ w.astype(float) + bias
+
+
+def neuron(x: ArrayLike, weights: ArrayLike, bias: float = 0.0) -> FloatArray:
+    """The output 1 / (1 + exp(-phi)) of a neuron with a sigmoid activation (lesson 13).
+
+    >>> neuron([[3, 1], [2, 0]], [2, -1], bias=-4).round(3)
+    array([0.731, 0.5  ])
+    """
+    return expit(net_input(x, weights, bias))
 
 
 def forward(layers: Layers, x: Array) -> list[Array]:
@@ -42,23 +69,17 @@ def cross_entropy(p: Array, target: Array) -> float:
     return 0.0 - float(np.vdot(target, np.log(p))) / p.shape[1]
 
 
-def backward(layers: Layers, signals: list[Array], target: Array, slopes: Layers) -> None:
-    """Fill `slopes` with dE/dw, passing each neuron's delta = dE/dphi back a layer at a time."""
+def backward(layers: Layers, signals: list[Array], target: Array) -> Layers:
+    """dE/dw for every layer, passing each neuron's delta = dE/dphi back a layer at a time."""
+    gradients = [np.empty_like(w) for w in layers]
     delta = (signals[-1] - target) / target.shape[1]
     for k in reversed(range(len(layers))):
-        slopes[k][:, :-1] = delta @ signals[k].T  # a weight: delta times its input
-        slopes[k][:, -1] = delta.sum(axis=1)  # the bias: its input is 1
+        gradients[k][:, :-1] = delta @ signals[k].T  # a weight: delta times its input
+        gradients[k][:, -1] = delta.sum(axis=1)  # the bias: its input is 1
         if k > 0:
             delta = layers[k][:, :-1].T @ delta
             delta *= 1 - signals[k] ** 2  # the slope of tanh
-
-
-def _as_layers(flat: Array, sizes: Sequence[int]) -> Layers:
-    """Views of one long vector, so that a single sum updates every layer."""
-    layers, start = [], 0
-    for inputs, neurons in pairwise(sizes):
-        layers.append(flat[start : (start := start + neurons * (inputs + 1))].reshape(neurons, -1))
-    return layers
+    return gradients
 
 
 class Epoch(NamedTuple):
@@ -102,10 +123,10 @@ class Backprop(ClassifierMixin, BaseEstimator):
     def _check_settings(self) -> None:
         as_count(self.epochs, "epochs", 0)
         as_count(self.batch_size, "batch_size")
-        require_between(self.learning_rate, "learning_rate", 0, 100)
-        require_between(self.momentum, "momentum", 0, 0.999)
+        rate = as_real(self.learning_rate, "learning_rate", at_least=0, at_most=100)
+        as_real(self.momentum, "momentum", at_least=0, at_most=0.999)
         # Past this limit the decay alone would overshoot zero, and could grow without end.
-        require_between(self.weight_decay, "weight_decay", 0, 1 / max(self.learning_rate, 1))
+        as_real(self.weight_decay, "weight_decay", at_least=0, at_most=1 / max(rate, 1))
 
     def _start(self, X: ArrayLike, y: ArrayLike) -> tuple[FloatArray, FloatArray]:
         """Set random weights. Gives the standardised rows and their one-hot targets."""
@@ -123,9 +144,8 @@ class Backprop(ClassifierMixin, BaseEstimator):
     def _descend(self, z: Array, target: Array) -> Iterator[Epoch]:
         # Single precision is ample for steps this noisy, and twice as fast.
         z, target = z.astype(np.float32), target.astype(np.float32)
-        w = np.concatenate([layer.ravel() for layer in self.layers_], dtype=np.float32)
-        slope, velocity = np.zeros_like(w), np.zeros_like(w)
-        layers, slopes = _as_layers(w, self._sizes), _as_layers(slope, self._sizes)
+        layers = [w.astype(np.float32) for w in self.layers_]
+        velocities = [np.zeros_like(w) for w in layers]
         # Batches of equal size: a last batch of one example would undo much of the epoch.
         cuts = np.linspace(0, len(z), 1 - (-len(z) // self.batch_size), dtype=int).tolist()
         yield Epoch(0, self.layers_, cross_entropy(self._probabilities(z), target.T))
@@ -135,11 +155,12 @@ class Backprop(ClassifierMixin, BaseEstimator):
                 x, wanted = z.take(order[start:stop], 0).T, target.take(order[start:stop], 0).T
                 signals = forward(layers, x)
                 loss += cross_entropy(signals[-1], wanted) * (stop - start) / len(z)
-                backward(layers, signals, wanted, slopes)
-                velocity *= self.momentum
-                velocity -= self.learning_rate * (slope + self.weight_decay * w)
-                w += velocity
-            yield Epoch(number, _as_layers(w.astype(np.float64), self._sizes), loss)
+                gradients = backward(layers, signals, wanted)
+                for w, v, gradient in zip(layers, velocities, gradients, strict=True):
+                    v *= self.momentum
+                    v -= self.learning_rate * (gradient + self.weight_decay * w)
+                    w += v
+            yield Epoch(number, [w.astype(np.float64) for w in layers], loss)
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Epoch]:
         """Train, pausing at the start and after each epoch, when the model can be used."""
@@ -157,12 +178,13 @@ class Backprop(ClassifierMixin, BaseEstimator):
         return self
 
     def _probabilities(self, z: Array) -> FloatArray:
-        return np.hstack([forward(self.layers_, b.T)[-1] for b in in_blocks(z, max(self._sizes))])
+        parts = blocks(len(z), max(self._sizes))
+        return np.hstack([forward(self.layers_, z[block].T)[-1] for block in parts])
 
     def predict_proba(self, X: ArrayLike) -> FloatArray:
         """The softmax output for each row, a column a class."""
-        check_is_fitted(self, "layers_")
-        return self._probabilities(self._scores.of(validate_data(self, X, reset=False))).T
+        rows = new_rows(self, X)
+        return self._probabilities(self._scores.of(rows)).T
 
     def predict(self, X: ArrayLike) -> Array:
         """The most probable class of each row."""
@@ -182,14 +204,17 @@ def gradient_check(model: Backprop, X: ArrayLike, y: ArrayLike) -> tuple[FloatAr
         raise TypeError("Only a Backprop has a gradient to check. Give one such as Backprop(3).")
     model, h = clone(model), 1e-5
     z, target = (table.T for table in model._start(X, y))
-    w = np.concatenate([layer.ravel() for layer in model.layers_])
-    if len(w) ** 2 * z.shape[1] > 1e11:
+    layers = model.layers_
+    if sum(w.size for w in layers) ** 2 * z.shape[1] > 1e11:
         raise ValueError("Nudging every weight would take minutes. Use fewer rows or neurons.")
-    layers, exact, nudged = _as_layers(w, model._sizes), np.empty_like(w), np.zeros_like(w)
-    backward(layers, forward(layers, z), target, _as_layers(exact, model._sizes))
-    for i, weight in enumerate(w.tolist()):
-        for nudge in (h, -h):
-            w[i] = weight + nudge
-            nudged[i] += cross_entropy(forward(layers, z)[-1], target) / (2 * nudge)
-        w[i] = weight
-    return exact, nudged
+
+    def loss_with(w: Array, i: int, nudge: float) -> float:
+        weight = w.flat[i]
+        w.flat[i] = weight + nudge
+        loss = cross_entropy(forward(layers, z)[-1], target)
+        w.flat[i] = weight
+        return loss
+
+    exact = np.concatenate(backward(layers, forward(layers, z), target), axis=None)
+    rises = [loss_with(w, i, h) - loss_with(w, i, -h) for w in layers for i in range(w.size)]
+    return exact, np.array(rises) / (2 * h)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from featlab.validation import Array, BoolArray, as_numbers, require_finite
+from featlab.validation import Array, BoolArray, as_numbers, as_real, require_finite
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,8 +75,7 @@ class Feature:
         return values
 
     def _compare(self, sign: str, holds: Callable[..., BoolArray], limit: float) -> Predicate:
-        if not isinstance(limit, int | float | np.number) or np.isnan(limit):
-            raise TypeError(f"Compare {self.name} with a number, not {limit!r}.")
+        as_real(limit, f"The limit for {self.name}")
         text = f"{self.name} {sign} {limit:g}"
         return Predicate(text, lambda table: holds(self._column(table), limit))
 

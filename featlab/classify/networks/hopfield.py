@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from featlab.classify.networks import require_between
-from featlab.validation import Array, FloatArray, as_numbers
+from featlab.validation import Array, FloatArray, as_numbers, as_real
 
 MAX_NEURONS = 128 * 128
 
@@ -72,7 +71,7 @@ class HopfieldMemory(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         """Store the rows of X. Flatten images first: masks.reshape(len(masks), -1)."""
         if self.rule not in _RULES:
             raise ValueError(f"rule must be 'hebb' or 'projection', not {self.rule!r}.")
-        require_between(self.threshold, "threshold", -1e308, 1e308)
+        as_real(self.threshold, "threshold", above=-np.inf, below=np.inf)
         patterns = self._signs(X, reset=True)
         if patterns.shape[1] > MAX_NEURONS:
             raise ValueError(

@@ -1,4 +1,4 @@
-"""What the rules of lesson 12 can ask about a segmented image, and what they can do to it."""
+"""Rules at work on a segmented image: what they can ask and do, and a record of it (lesson 12)."""
 
 import heapq
 from collections import OrderedDict
@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.classify.rules import Vocabulary
+from featlab.classify.rules.chest import CHEST_RULES, LUNG_BELOW, chest_areas
+from featlab.classify.rules.engine import Firing, Rule, Vocabulary, forward_chain
 from featlab.relational.adjacency import region_graph
-from featlab.validation import as_image, as_labels, as_mask, as_real
+from featlab.validation import Array, BoolArray, as_count, as_image, as_labels, as_mask, as_real
 
 MAX_REGIONS = 20_000
 
@@ -30,14 +31,13 @@ class Terms:
     large: float = 0.003
     high_adjacency: float = 0.15
     low_difference: float = 100
-    dark: float = -400
+    dark: float = LUNG_BELOW
 
     def __post_init__(self) -> None:
-        ranges = {"low_difference": (0, np.inf), "dark": (-np.inf, np.inf)}
-        for name, value in vars(self).items():
-            least, most = ranges.get(name, (0, 1))
-            if not least <= as_real(value, name) <= most:
-                raise ValueError(f"{name} must be from {least} to {most}, not {value}.")
+        for share in ("small", "large", "high_adjacency"):
+            as_real(getattr(self, share), share, at_least=0, at_most=1)
+        as_real(self.low_difference, "low_difference", at_least=0)
+        as_real(self.dark, "dark")
 
 
 class State(NamedTuple):
@@ -219,3 +219,82 @@ def _vocabulary(db: RegionDatabase, terms: Terms) -> Vocabulary:
     for name, members in db.members.items():
         add_area(name, members, db.waiting[name])
     return Vocabulary(tests, finders, actions, evidence)
+
+
+class Step(NamedTuple):
+    """A firing, and the state that it left."""
+
+    firing: Firing
+    state: State
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Analysis:
+    """Every step of a run, and why it ended. The images of any step are rebuilt on request."""
+
+    steps: list[Step]
+    ending: str
+    n_start: int
+    _start: Array
+    _merges: list[tuple[int, int]]
+    _analysed: list[int]
+
+    def __repr__(self) -> str:
+        regions = f"{self.n_start} regions became {self.n_start - len(self._merges)}"
+        return f"{len(self.steps)} firings; {regions}; {self.ending}."
+
+    @property
+    def labels(self) -> Array:
+        """The final label image. A merged region has the label of the one it was merged into."""
+        return self.labels_after(len(self.steps))
+
+    def state_after(self, firings: int) -> State:
+        if as_count(firings, "firings", 0, len(self.steps)) == 0:
+            return State()
+        return self.steps[firings - 1].state
+
+    def labels_after(self, firings: int) -> Array:
+        owner: dict[int, int] = {}
+        # Latest first, so that y's own owner is known by the time x needs it.
+        for x, y in reversed(self._merges[: self.state_after(firings).n_merged]):
+            owner[x] = owner.get(y, y)
+        labels = self._start.copy()
+        gone, owners = np.array(sorted(owner.items()), labels.dtype).reshape(-1, 2).T
+        moved = np.isin(labels, gone)
+        labels[moved] = owners[np.searchsorted(gone, labels[moved])]
+        return labels
+
+    def analysed_after(self, firings: int) -> BoolArray:
+        done = self._analysed[: self.state_after(firings).n_analysed]
+        return np.isin(self.labels_after(firings), done)
+
+
+def analyse_regions(
+    labels: ArrayLike,
+    image: ArrayLike,
+    rules: Iterable[Rule] = CHEST_RULES,
+    *,
+    areas: Mapping[str, ArrayLike] | None = None,
+    terms: Terms = Terms(),
+) -> Analysis:
+    """Run the rules on the regions of a label image. It stops, whatever the rules and regions.
+
+    `areas` maps the names that the rules use to masks, and is `chest_areas(image)` unless given.
+
+    >>> import featlab as fl
+    >>> image = fl.phantoms.chest(128).image
+    >>> analyse_regions(fl.relational.oversegment(image), image).ending
+    'SR5 said stop'
+    """
+    database = RegionDatabase(labels, image, chest_areas(image) if areas is None else areas, terms)
+    steps = [Step(firing, database.state()) for firing in forward_chain(rules, database)]
+    states = [State(), *(step.state for step in steps)]
+    if database.stopped:
+        ending = f"{steps[-1].firing.rule.name} said stop"
+    elif states[-1] in states[:-1]:
+        loop = dict.fromkeys(step.firing.rule.name for step in steps[states.index(states[-1]) :])
+        ending = f"{', '.join(loop)} went round in a circle"
+    else:
+        ending = "no rule applies"
+    merges, analysed = list(database.merged.items()), list(database.analysed)
+    return Analysis(steps, ending, len(database.size), database.labels.copy(), merges, analysed)

@@ -1,0 +1,1 @@
+"""Backpropagation, radial basis functions, Hopfield's memory and Kohonen's map (lesson 13)."""
