@@ -170,6 +170,7 @@ def test_an_update_in_place_passes_and_a_type_that_would_overflow_does_not():
 
     double = Function(lambda a: 2 * a, lambda: [(np.arange(4),)], [], forbid=[], largest=1000)
     assert double.verdict(in_place).credit == 1
+    assert "`return` missing" in double.verdict(lambda a: a.fill(1)).message
     assert double.verdict(lambda a: (2 * v for v in a)).credit == 1
     assert "uint8 stops at 255" in double.verdict(lambda a: np.uint8(2 * a)).message
     large = replace(double, cases=lambda: [(np.array([200]),)])

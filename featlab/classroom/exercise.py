@@ -233,7 +233,7 @@ class Judged(Exercise):
             raise
         except Exception as error:
             if last and last.failed:
-                return f"Your function raised {_below(watched, error)}{last.overflow}"
+                return f"Your function raised {_below(watched, error)}{last.clues}"
             if isinstance(error, WrongForm):
                 objection = str(error)
             elif last:
@@ -244,9 +244,11 @@ class Judged(Exercise):
             else:
                 return f"Trying your answer raised {_below(self.objection, error)}"
             objection += last.return_line if last else ""
-        if objection and last and last.result is None:
+        if not (objection and last):
+            return objection
+        if last.result is None:
             return f"Your function gives None: is a `return` missing?{last.return_line}"
-        return objection
+        return objection + last.clues
 
 
 def _below(function: Callable[..., Any], error: Exception) -> str:

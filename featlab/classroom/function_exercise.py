@@ -105,7 +105,7 @@ class Function(Exercise):
             or self._diagnose(cases, results, self._nearly)
             or Verdict("not yet", _slip_of_form(results, expected) or _describe(done, wanted))
         )
-        lines = [verdict.message + done.overflow, f"Input: {', '.join(map(brief, case))}"]
+        lines = [verdict.message + done.clues, f"Input: {', '.join(map(brief, case))}"]
         lines.append(f"Expected: {brief(wanted)}")
         if not done.failed:
             lines.append(f"Yours: {brief(done.result)}")

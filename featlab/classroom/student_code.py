@@ -50,12 +50,15 @@ def describe_error(error: BaseException) -> str:
 
 @dataclass
 class Call:
-    """What came of one call. `result` is the exception, if it raised one."""
+    """What came of one call. `result` is the exception, if it raised one.
+
+    `return_line` and `clues` are lines to add to a message, should the result be wrong.
+    """
 
     result: Any
     changed_input: bool = False
     return_line: str = ""
-    overflow: str = ""
+    clues: str = ""
 
     @property
     def failed(self) -> bool:
@@ -111,10 +114,11 @@ def call(
         if "overflow" in str(w.message) and is_students(w.filename)
         if (text := linecache.getline(w.filename, w.lineno).strip())
     )
-    return Call(
-        changed[0] if result is None and len(changed) == 1 else result,
-        bool(changed),
-        # A frame that has ended still knows its last line.
-        "".join(map(quote_line, own_frames)),
-        next(overflows, ""),
-    )
+    clues = next(overflows, "")
+    if result is None and len(changed) == 1:
+        result = changed[0]
+        clues += (
+            "\nIt gives None, so its changed input was taken as the result. Is a `return` missing?"
+        )
+    # A frame that has ended still knows its last line.
+    return Call(result, bool(changed), "".join(map(quote_line, own_frames)), clues)

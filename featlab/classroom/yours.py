@@ -55,7 +55,7 @@ def run_yours(yours: Yours, *arguments: Any, like: Any, any_length: bool = False
     except NotImplementedError:
         raise BadSetting(_NOT_WRITTEN) from None
     if done.failed:
-        raise BadSetting(f"Your function raised {describe_error(done.result)}{done.overflow}")
+        raise BadSetting(f"Your function raised {describe_error(done.result)}{done.clues}")
     if done.result is None:
         raise BadSetting(f"Your function gives None: is a return missing?{done.return_line}")
     try:
@@ -64,4 +64,6 @@ def run_yours(yours: Yours, *arguments: Any, like: Any, any_length: bool = False
         reason = str(error)
     except (TypeError, ValueError, OverflowError):
         reason = f"It is {brief(done.result)}, where something like {brief(like)} is expected."
-    raise BadSetting(f"Your function's result cannot be drawn. {reason}{done.return_line}")
+    raise BadSetting(
+        f"Your function's result cannot be drawn. {reason}{done.return_line}{done.clues}"
+    )
