@@ -7,10 +7,13 @@ from PIL import Image
 
 import featlab as fl
 from featlab.classroom import (
+    AxesExplorer,
     BadSetting,
     Explorer,
     ImageChoice,
+    State,
     Steps,
+    reduce,
     remember,
     show,
     slider,
@@ -79,8 +82,75 @@ def test_own_array_is_not_changed_and_each_reduction_is_told():
     own = np.arange(2000 * 10, dtype=np.uint16).reshape(10, 2000)
     picker = ImageChoice(["coins"], own)
     assert picker.value.shape == (3, 500) and picker.value.dtype == np.uint8
-    assert "reduced from 2000×10 to 500×3" in picker.note.value and "0 to 255" in picker.note.value
+    assert "reduced from 2000×10" in picker.note.value and "0 to 255" in picker.note.value
     assert own.flags.writeable
+    assert np.array_equal(picker.original, own) and picker.scale == 4
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.int16, np.float32])
+def test_reducing_averages_and_so_makes_no_false_stripes(dtype):
+    stripes = np.tile(np.arange(1400) % 3 == 0, (30, 1)).astype(dtype) * 90
+    small = reduce(stripes, 234)
+    assert small.dtype == dtype and small.shape == (5, 234)
+    assert (small[:, :-1] == 30).all() and (small[:, -1] == 45).all()
+
+
+def test_a_reduced_mask_keeps_its_area_and_its_thin_lines():
+    disc = np.hypot(*np.ogrid[-1000:1000, -1000:1000]) < 700
+    assert reduce(disc, 250).mean() == pytest.approx(disc.mean(), rel=0.01)
+    assert reduce(np.eye(2000, dtype=bool), 250).diagonal().all()
+
+
+def test_a_crop_keeps_every_pixel_in_its_own_units():
+    own = np.random.default_rng(0).integers(4000, size=(300, 900)).astype(np.uint16)
+    picker = ImageChoice(["coins"], own, kind="stored", side=100, crop=True)
+    assert np.array_equal(picker.value, own[100:200, 400:500])
+    picker.aside.children[0].point(0, [(1, 0)])
+    assert np.array_equal(picker.value, own[:100, 800:])
+
+
+@pytest.mark.parametrize("kind", [Explorer, AxesExplorer])
+@pytest.mark.parametrize("width", [1200, 400])
+def test_the_pointer_gives_data_coordinates_and_one_redraw(kind, width):
+    drawn = []
+
+    def draw(panels, x, y):
+        drawn.append((x, y))
+        if kind is Explorer:
+            panels[2].axes("Plane", xlim=(0, 10), ylim=(-1, 1))
+        else:
+            panels[2].set(title=r"$\sigma^2$", xlim=(0, 10), ylim=(-1, 1))
+
+    explorer = kind(draw, x=slider("x", 0, 8, 0), y=State(0))
+    explorer.on_click(2, lambda x, y: {"x": x, "y": y}, "Click.")
+    explorer.screen.width = width
+    explorer.redraw()
+    explorer.screen.point(0, [(0.28, 0.25)])
+    explorer.screen.point(0, [(1.5, 1)])
+    assert drawn[2:] == [(3, pytest.approx(0.5)), (8, pytest.approx(-1, abs=1e-4))]
+
+
+def test_bad_mathtext_is_a_sentence():
+    explorer = AxesExplorer(lambda axes: axes[0].set_title(r"$\nonsense$") and None)
+    assert "nonsense" in explorer.screen.sentence
+
+
+def test_step_buttons_move_one_step_and_stop_at_the_ends():
+    steps = Steps(last=288, value=287)
+    _, back, on, _ = steps.children
+    for press, expected in [(on, 288), (on, 288), (back, 287)]:
+        press.click()
+        assert steps.value == expected
+
+
+def test_data_outside_the_axes_is_noticed_unless_it_is_meant():
+    (panel,) = Picture(1).panels
+    panel.line([0, 1], [0, 2])
+    assert not panel.is_clipped()
+    panel.axes(ylim=(0, 1))
+    assert panel.is_clipped()
+    panel.axes(ylim=(0, 1), cropped=True)
+    assert not panel.is_clipped()
 
 
 def test_a_colour_array_is_shown_in_grey_as_its_file_would_be():

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from featlab.classroom import BadSetting, ImageChoice, catalogue
+from featlab.classroom.drawing import Panel
+from featlab.classroom.editing import standalone_source
 
 EXPLORERS = catalogue.explorers()
 WITH_OWN_IMAGE = [
@@ -20,6 +22,8 @@ def look(explorer, where):
     if explorer.problem and not isinstance(explorer.problem, BadSetting):
         raise AssertionError(where) from explorer.problem
     assert not explorer.screen.cramped, where
+    panels = [panel for panel in explorer.picture.panels if isinstance(panel, Panel)]
+    assert not [panel.caption() for panel in panels if panel.is_clipped()], f"cut off at {where}"
     return str(explorer.problem) if explorer.problem else explorer.screen.value
 
 
@@ -78,12 +82,39 @@ def test_all_controls_at_one_end(name, end):
         assert look(explorer, f"{widget.description} = {widget.value!r}")
 
 
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_text_fits_on_a_laptop_and_a_tablet(name):
+    explorer = EXPLORERS[name]()
+    for explorer.screen.width in (900, 700):
+        explorer.redraw()
+        assert look(explorer, f"a sheet {explorer.screen.width} wide")
+
+
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_pointing_anywhere_is_safe_and_changes_the_picture(name):
+    explorer = EXPLORERS[name]()
+    for index, area in enumerate(explorer.screen.areas):
+        pictures = {explorer.screen.value}
+        for place in [(0.5, 0.5), (0, 0), (1, 1), (0.3, 0.6), (0, 1), (1, 0), (0.7, 0.2)]:
+            explorer.screen.point(index, [place])
+            pictures.add(look(explorer, f"{area['hint']} {place}"))
+        assert len(pictures) > 1, area["hint"]
+
+
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_the_source_runs_by_itself_and_draws_the_same(name):
+    *definitions, call = standalone_source(EXPLORERS[name]).splitlines()
+    scope = {"__name__": "__main__"}
+    exec("\n".join(definitions), scope)
+    assert eval(call, scope).screen.value == EXPLORERS[name]().screen.value
+
+
 @pytest.mark.parametrize("name", WITH_OWN_IMAGE)
 def test_awkward_images_give_a_picture_or_a_sentence(name):
     rng = np.random.default_rng(0)
     explorer = EXPLORERS[name](rng.integers(0, 4000, (90, 1300)).astype(np.uint16))
     picker = next(c for c in explorer.controls.values() if isinstance(c, ImageChoice))
-    assert "reduced from 1300×90" in picker.note.value
+    assert "1300×90" in picker.note.value
     for image in (
         rng.normal(size=(70, 41)),
         np.full((30, 30), 7),
