@@ -1,8 +1,13 @@
-"""Marks 30 made-up hand-ins of lesson 14, and compares each mark with the one it deserves."""
+"""Times `featlab mark` on 60 made-up hand-ins of three lessons.
 
+With --awkward, it marks 30 awkward hand-ins instead, and compares each mark with the one deserved.
+"""
+
+import argparse
 import copy
 import csv
 import json
+import subprocess
 import sys
 import tempfile
 import time
@@ -10,17 +15,27 @@ import zipfile
 from pathlib import Path
 
 from benchmarks.timing import print_table
-from featlab.cli import main
 from featlab.teaching.exercises import without_answers
 from featlab.teaching.notebook_files import read_notebook, shipped_course
 
 NAME = "14_otsu.ipynb"
 SOLUTION = read_notebook(shipped_course() / "solutions" / NAME)
-RIGHT = [
-    "\n".join(line for line in c.source.splitlines() if not line.strip().startswith(("###", "#:")))
-    for c in SOLUTION.cells
-    if c.metadata.get("nbgrader", {}).get("solution")
-]
+TIMED_LESSONS = ["02_shape_measures.ipynb", "07_cooccurrence.ipynb", NAME]
+
+
+def answer_cells(notebook):
+    return [c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("solution")]
+
+
+def right_answers(solution):
+    markers = ("###", "#:")
+    return [
+        "\n".join(line for line in c.source.splitlines() if not line.strip().startswith(markers))
+        for c in answer_cells(solution)
+    ]
+
+
+RIGHT = right_answers(SOLUTION)
 LOOP = "def variance0(p, t):\n    while True:\n        pass"
 DEAF_LOOP = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True:\n    pass"
 
@@ -32,7 +47,7 @@ def code(source):
 def answered(changes=(), upto=6):
     """The exercise with its first answers right, and then with changes by exercise number."""
     notebook = without_answers(SOLUTION)
-    cells = [c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("solution")]
+    cells = answer_cells(notebook)
     for number, source in (dict(enumerate(RIGHT[:upto], 1)) | dict(changes)).items():
         cells[number - 1].source = source
     return notebook
@@ -113,17 +128,50 @@ def read_marks(folder):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
-if __name__ == "__main__":
+def timed_marks(scratch):
+    """The whole command, as a teacher runs it."""
+    command = [sys.executable, "-m", "featlab", "mark", "handins", "--course", shipped_course()]
+    start = time.perf_counter()
+    subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+    return read_marks(scratch / "marks"), time.perf_counter() - start
+
+
+def mark_awkward(scratch):
     made_up = {f"student-{number:02}": case for number, case in enumerate(cases(), 1)}
-    with tempfile.TemporaryDirectory() as scratch:
-        handins, output = Path(scratch, "handins"), Path(scratch, "marks")
-        for student, (_, _, notebook, *place) in made_up.items():
-            save(handins / (place[0] if place else f"{{}}/{NAME}").format(student), notebook)
-        start = time.perf_counter()
-        main(["mark", str(handins), "-o", str(output), *sys.argv[1:]])
-        seconds, marks = time.perf_counter() - start, read_marks(output)
+    for student, (_, _, notebook, *place) in made_up.items():
+        save(
+            scratch / "handins" / (place[0] if place else f"{{}}/{NAME}").format(student), notebook
+        )
+    marks, _ = timed_marks(scratch)
     rows = [(s, case[0], float(case[1]), float(marks[s]["total"])) for s, case in made_up.items()]
     print_table(["student", "hand-in", "deserved", "given"], rows)
     fair = sum(deserved == given for *_, deserved, given in rows)
-    print(f"\n{fair} of {len(rows)} marks are as deserved. Marking took {seconds:.0f} s.")
-    sys.exit(fair < len(rows))
+    print(f"\n{fair} of {len(rows)} marks are as deserved.")
+    return fair == len(rows)
+
+
+def mark_class(scratch, students):
+    for name in TIMED_LESSONS:
+        solution = read_notebook(shipped_course() / "solutions" / name)
+        notebook = without_answers(solution)
+        for cell, source in zip(answer_cells(notebook), right_answers(solution), strict=True):
+            cell.source = source
+        for number in range(1, students + 1):
+            save(scratch / f"handins/student-{number:02}" / name, notebook)
+    marks, seconds = timed_marks(scratch)
+    full = sum(float(row["total"]) == float(row["out of"]) for row in marks.values())
+    print_table(
+        ["hand-ins", "lessons", "with full marks", "seconds"],
+        [(students, len(TIMED_LESSONS), full, seconds)],
+    )
+    return full == students
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=60)
+    parser.add_argument("--awkward", action="store_true")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        top = Path(folder)
+        sys.exit(not (mark_awkward(top) if options.awkward else mark_class(top, options.students)))

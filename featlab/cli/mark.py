@@ -36,28 +36,47 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="mark only this lesson; may be repeated (default: all that anyone has worked in)",
     )
     parser.add_argument(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="a class list (CSV or .xlsx), Moodle's grading worksheet or Canvas's gradebook export",
+    )
+    parser.add_argument(
+        "--id-column",
+        metavar="HEADING",
+        help="the roster's column of student IDs, if it has several or an unusual one",
+    )
+    parser.add_argument(
+        "--assignment", metavar="TITLE", help="the Canvas assignment that takes the marks"
+    )
+    parser.add_argument(
         "--jobs", type=options.positive, metavar="N", help="hand-ins at once (default: one a core)"
     )
     options.add_course(parser)
     options.add_time_limit(parser)
 
 
-def run(arguments: Namespace) -> None:
-    options.require_teachers_extra("nbgrader")
+def run(arguments: Namespace) -> int:
     from featlab.teaching.marking.marks import mark
+    from featlab.teaching.marking.roster import read_roster
     from featlab.teaching.versions import teachers_course
 
     course, output = teachers_course(arguments.course), arguments.output
     print(f"{_WARNING}\nThe exercises are those of {course}", flush=True)
-    students = mark(
+    if arguments.id_column and not arguments.roster:
+        raise ValueError("--id-column needs a --roster.")
+    students, remarks = mark(
         arguments.handins,
         course,
         output,
         lessons=arguments.lesson,
+        roster=arguments.roster and read_roster(arguments.roster, arguments.id_column),
+        assignment=arguments.assignment,
         seconds=arguments.timeout,
         jobs=arguments.jobs,
     )
     for student in students:
-        for note in student.notes:
+        for note in student.notes + student.private_notes:
             print(f"{student.name}: {note}")
-    print(f"Students marked: {len(students)}. See {output / 'marks.csv'} and {output / 'feedback'}")
+    print(*remarks, f"Students: {len(students)}. See marks.csv and the rest in {output}", sep="\n")
+    return int(not all(student.is_settled for student in students))

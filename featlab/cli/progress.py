@@ -29,15 +29,14 @@ def _describe(statuses: list[str]) -> str:
 def run(arguments: Namespace) -> None:
     from featlab.teaching.marking.progress import progress
     from featlab.teaching.notebook_files import default_folder
-    from featlab.teaching.versions import original_name
 
     folder = arguments.folder or default_folder()
-    best: dict[str, tuple[int, int]] = {}
-    for name, statuses, problem in progress(folder, arguments.timeout, arguments.again):
-        passed, lesson = statuses.count("correct"), original_name(Path(f"{name}.ipynb"))
-        best[lesson] = max(best.get(lesson, (0, 0)), (passed, len(statuses)))
-        line = problem or f"{passed:>2}/{len(statuses):<2}  {_describe(statuses)}"
-        print(f"{name:<28} {line}", flush=True)
-    passed, total = map(sum, zip(*best.values(), strict=True))
+    print(f"Your exercises in {folder.resolve()}\n", flush=True)
+    passed = total = 0
+    for name, statuses, notes in progress(folder, arguments.timeout, arguments.again):
+        passed, total = passed + statuses.count("correct"), total + len(statuses)
+        score = f"{statuses.count('correct'):>2}/{len(statuses):<2}  {_describe(statuses)}"
+        lines = [score, *notes] if statuses else notes
+        print(f"{name:<28} " + f"\n{'':<29}".join(lines), flush=True)
     print(f"\n{passed} of {total} exercises pass, when each notebook runs from top to bottom.")
     print("Only saved work counts. If something is missing, save it in JupyterLab and ask again.")

@@ -1,12 +1,13 @@
 """A student's feedback page: their own code and what the checks said of it, all as plain text."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from jinja2 import Environment
 
-from featlab.teaching.marking.answers import Cell, checks_of, exercise_of_each
-from featlab.teaching.marking.gradebook import Work
+from featlab.teaching.marking.answers import Cell, Issued, checks_of, exercise_of_each
+from featlab.teaching.marking.attempt import Results
+from featlab.teaching.marking.handins import Student
 
 _PAGE = Environment(autoescape=True, trim_blocks=True).from_string("""<!doctype html>
 <html lang="en">
@@ -15,11 +16,16 @@ _PAGE = Environment(autoescape=True, trim_blocks=True).from_string("""<!doctype 
 <title>Feedback for {{ name }}</title>
 <style>
 :root { color-scheme: light dark }
-body { font: 1rem/1.5 system-ui, sans-serif; max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
-h2, h3 { display: flex; justify-content: space-between; gap: 2rem; margin: 1.8rem 0 .5rem }
+body { font: 1rem/1.5 system-ui, sans-serif; max-width: 52rem; margin: 2rem auto; padding: 0 1rem;
+  overflow-wrap: anywhere }
+h1 { font-size: 1.5rem; line-height: 1.25 }
+h2 { font-size: 1.25rem }
+h3 { font-size: 1.05rem }
+span { white-space: nowrap }
+h2, h3 { display: flex; justify-content: space-between; gap: 1rem; margin: 1.8rem 0 .5rem }
 h2 { border-bottom: 1px solid #999 }
-pre { background: #8882; padding: .6rem; overflow-x: auto }
-.said { border-left: 5px solid #e69f00; padding: 4px 10px; white-space: pre-wrap; overflow-wrap: anywhere }
+pre { background: #8882; padding: .6rem; font-size: .85rem; white-space: pre-wrap }
+.said { border-left: 5px solid #e69f00; padding: 4px 10px; white-space: pre-wrap }
 .correct { border-color: #009e73 }
 .not-attempted { border-color: #999 }
 </style>
@@ -29,10 +35,9 @@ pre { background: #8882; padding: .6rem; overflow-x: auto }
 <p class="said">{{ note }}</p>
 {% endfor %}
 {% for lesson, results in work.items() %}
-{% set points = scores[name, lesson] %}
-<h2>{{ lesson }} <span>{{ "%g" % (points.values() | sum) }} / {{ points | length }}</span></h2>
+<h2>{{ lesson }} <span>{{ "%g" % (results.values() | sum("credit")) }} / {{ results | length }}</span></h2>
 {% for exercise, result in results.items() %}
-<h3>{{ titles[lesson][exercise] }} <span>{{ "%g" % points[exercise] }} / 1</span></h3>
+<h3>{{ titles[lesson][exercise] }} <span>{{ "%g" % result.credit }} / 1</span></h3>
 {% for code, error in result.work %}
 <pre>{{ code | truncate(10000) }}</pre>
 {% if error %}<p class="said">{{ error }}</p>{% endif %}
@@ -53,15 +58,10 @@ def _titles(issued: list[Cell]) -> dict[str, str]:
     return titles
 
 
-def feedback_page(
-    name: str,
-    notes: Sequence[str],
-    work: Work,
-    scores: Mapping[tuple[str, str], Mapping[str, float]],
-    issued: Mapping[str, list[Cell]],
-) -> bytes:
+def feedback_page(student: Student, work: Mapping[str, Results], issued: Issued) -> bytes:
+    name = (student.entry and student.entry.name) or student.name
     titles = {lesson: _titles(issued[lesson]) for lesson in work}
-    page = _PAGE.render(name=name, notes=notes, work=work, scores=scores, titles=titles)
+    page = _PAGE.render(name=name, notes=student.notes, work=work, titles=titles)
     return page.encode(errors="backslashreplace")
 
 

@@ -1,153 +1,139 @@
-"""Finds whose notebook is whose, and which exercises it answers, in what a teacher downloads."""
+"""Finds each student's notebooks, and which exercises they answer, in what a teacher downloads."""
 
-import io
-import re
 import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections import Counter
 from dataclasses import dataclass, field
-from importlib.resources.abc import Traversable
-from pathlib import Path, PurePath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from featlab.teaching.marking.answers import MAX_BYTES, Cell, code_of, likeness, parse_cells
-
-# What a damaged, encrypted or oddly compressed file can raise.
-_UNREADABLE = (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
-# As macOS writes them, and as Windows does in Taiwan.
-_NAME_ENCODINGS = ("utf-8", "cp950")
-_MAX_DEPTH = 8
-_ENOUGH_LIKENESS = 3
-_MOODLE_ENDING = re.compile(r"_assignsubmission_file_?")
+from featlab.teaching.marking.answers import (
+    MAX_BYTES,
+    Cell,
+    Issued,
+    code_of,
+    is_untouched,
+    lessons_in,
+    parse_cells,
+)
+from featlab.teaching.marking.files import Files, Listing, is_notebook, is_zip
+from featlab.teaching.marking.owners import find_owners
+from featlab.teaching.marking.roster import Entry, Roster
 
 
 class HandIn(NamedTuple):
-    file: str
+    place: PurePosixPath
     lesson: str
     cells: list[Cell]
+    is_blank: bool
 
 
 @dataclass
 class Student:
+    """`notes` are for the student too, and `private_notes` for the teacher alone."""
+
     name: str
+    entry: Entry | None = None
     handins: list[HandIn] = field(default_factory=list)
+    files: Files = field(default_factory=dict)
+    # The names that Canvas gave to the student's uploads.
+    uploads: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    private_notes: list[str] = field(default_factory=list)
+    # False if this computer failed to run something, so that the mark may be too low.
+    is_settled: bool = True
 
 
-def _entries(folder: Traversable) -> list[Traversable]:
-    clutter = (".", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-    return sorted((e for e in folder.iterdir() if not e.name.startswith(clutter)), key=_name)
+def read_handins(notebooks: Files, issued: Issued) -> tuple[list[HandIn], dict[PurePosixPath, str]]:
+    """The exercises in these notebooks, and what is wrong with any that cannot be read."""
+    handins, damaged = [], {}
+    for place, file in notebooks.items():
+        try:
+            with file.open("rb") as stream:
+                content = stream.read(MAX_BYTES + 1)
+            cells = parse_cells(content)
+        except (ValueError, OSError) as error:
+            damaged[place] = str(error)
+            continue
+        for lesson, part in lessons_in(place.name, cells, issued).items():
+            is_blank = code_of(part) == code_of(issued[lesson]) or is_untouched(content)
+            handins.append(HandIn(place, lesson, part, is_blank))
+    return handins, damaged
 
 
-def _name(entry: Traversable) -> str:
-    """The name, with any bytes that are not text spelt out."""
-    return entry.name.encode(errors="backslashreplace").decode()
+def _listing(download: Path, store: Path) -> Listing:
+    if not download.exists():
+        raise ValueError(f"There is no {download}. Name the folder that holds the hand-ins.")
+    listing, top = Listing(store), PurePosixPath()
+    if download.is_dir():
+        listing.add(download, top)
+    elif not is_zip(top / download.name):
+        listing.add(download, top / download.name)
+    elif zipfile.is_zipfile(download):
+        listing.unzip(download, top)
+    else:
+        raise ValueError(f"{download} is not a whole zip file. Download it again.")
+    # A whole course folder comes with the lessons and the published solutions.
+    parents = {parent for place in listing.files for parent in place.parents}
+    courses = {p.parent for p in parents if p.name == "exercises"}
+    courses |= {
+        p.parent for p in parents if p.name == "solutions" and p.with_name("notebooks") in parents
+    }
+    published = {course / "solutions" for course in courses}
+    listing.files = {p: f for p, f in listing.files.items() if published.isdisjoint(p.parents)}
+    return listing
 
 
-def _read(file: Traversable) -> bytes:
-    if not file.is_file():
-        raise ValueError("It is not an ordinary file.")
-    with file.open("rb") as stream:
-        return stream.read(MAX_BYTES + 1)
+def _unzipped_twice(handins: list[HandIn]) -> set[PurePosixPath]:
+    """Zip files that lie beside a folder of their own name, which holds the same work."""
+
+    def work(place: PurePosixPath) -> Counter[tuple[str, ...]]:
+        return Counter(tuple(code_of(h.cells)) for h in handins if place in h.place.parents)
+
+    zips = {parent for handin in handins for parent in handin.place.parents if is_zip(parent)}
+    return {place for place in zips if work(place) <= work(place.with_suffix(""))}
 
 
-def _is_zip(entry: Traversable) -> bool:
-    return entry.is_file() and entry.name.lower().endswith(".zip")
+def _names(roster: Roster) -> dict[Entry, str]:
+    """A row of marks is headed by the ID, or else by a name that is made distinct."""
+    uses = Counter(entry.id or entry.name for entry in roster.entries)
+    return {
+        e: e.id or (e.name if uses[e.name] == 1 else f"{e.name} ({e.platform_id or e.row})")
+        for e in roster.entries
+    }
 
 
-def _opened(entry: Traversable) -> Traversable:
-    """A folder, or a zip file as one. Zip files often do not say how their names are encoded."""
-    if entry.is_dir():
-        return entry
-    # A class's download may be far larger than one notebook, so it is not read into memory.
-    source = entry if isinstance(entry, Path) else io.BytesIO(_read(entry))
-    for encoding in _NAME_ENCODINGS:
-        with suppress(UnicodeDecodeError):
-            return zipfile.Path(zipfile.ZipFile(source, metadata_encoding=encoding))
-    return zipfile.Path(source)
+def find_students(
+    download: Path, issued: Issued, store: Path, roster: Roster | None = None
+) -> tuple[list[Student], list[str]]:
+    """The class, and the files that are nobody's. Zip files are unpacked into `store`."""
+    listing = _listing(download, store)
+    handins, damaged = read_handins(
+        {p: f for p, f in listing.files.items() if is_notebook(p)}, issued
+    )
+    doubles = _unzipped_twice(handins)
+    unreadable = listing.unreadable | damaged
+    places = {*listing.files, *unreadable, *listing.folders} - {PurePosixPath()}
+    places = {place for place in places if doubles.isdisjoint([place, *place.parents])}
+    notebooks = {place: {""} for place in unreadable if is_notebook(place) or is_zip(place)}
+    for handin in handins:
+        notebooks.setdefault(handin.place, set()).add(handin.lesson)
+    notebooks = {place: found for place, found in notebooks.items() if place in places}
+    if not notebooks:
+        raise ValueError(f"{download} has no exercise notebook to mark.")
+    claims = find_owners(places, notebooks, download.resolve().name, list(issued), roster)
 
-
-def _is_course(entries: list[Traversable]) -> bool:
-    return any(entry.name == "exercises" for entry in entries)
-
-
-def _lesson_of(file: str, cells: list[Cell], issued: Mapping[str, list[Cell]]) -> str | None:
-    """By what the notebook holds, since files get renamed; failing that, by its name."""
-    score, lesson = max((likeness(cells, original), name) for name, original in issued.items())
-    if score >= _ENOUGH_LIKENESS:
-        return lesson
-    is_lesson = any("featlab.classroom.explorers" in code for code in code_of(cells))
-    return None if is_lesson else next((name for name in issued if name in file), None)
-
-
-def _collect(
-    entry: Traversable, place: PurePath, student: Student, issued: Mapping[str, list[Cell]]
-) -> Iterator[str]:
-    """Give the student the exercises at or under an entry. Yields the names of other files."""
-    try:
-        if entry.is_dir() or _is_zip(entry):
-            inside = _entries(_opened(entry)) if len(place.parts) < _MAX_DEPTH else []
-            for child in inside:
-                # A whole course folder comes with the published solutions.
-                if not (child.name == "solutions" and _is_course(inside)):
-                    yield from _collect(child, place / _name(child), student, issued)
-            return
-        if ".ipynb" in entry.name.lower():
-            cells = parse_cells(_read(entry))
-            if lesson := _lesson_of(entry.name, cells, issued):
-                student.handins.append(HandIn(place.as_posix(), lesson, cells))
-                return
-        yield place.as_posix()
-    except _UNREADABLE as error:
-        student.notes.append(f"{place.as_posix()} could not be read. {error}")
-
-
-def _owner(entry: Traversable, lessons: Mapping[str, object]) -> str:
-    """A folder's name, or what is left of a file's name without that of the lesson."""
-    name = _name(entry)
-    if entry.is_dir():
-        return _MOODLE_ENDING.sub("", name) or name
-    stem = _MOODLE_ENDING.sub("_", PurePath(name).stem)
-    lesson = "|".join(map(re.escape, lessons))
-    rest = re.sub(rf"[-_ ]*(?:{lesson})[-_ ]*", "_", stem).strip("_")
-    # "14_otsu (2)" is some student's, but is not a student called "(2)".
-    return rest if re.search(r"[^\W\d]|\d{3}", rest) else stem
-
-
-def _students(entries: list[Traversable], issued: Mapping[str, list[Cell]]) -> list[Student]:
-    """One student for each folder, zip file or loose file, even if nothing in it can be marked."""
-    students: dict[str, Student] = {}
-    others: dict[str, list[str]] = {}
-    for entry in entries:
-        name = _owner(entry, issued)
-        student = students.setdefault(name, Student(name))
-        others.setdefault(name, []).extend(_collect(entry, PurePath(_name(entry)), student, issued))
-    for name, student in students.items():
-        if others[name] and not student.handins:
-            student.notes.append(f"Not an exercise notebook: {', '.join(others[name][:5])}.")
-    return sorted(students.values(), key=lambda student: student.name)
-
-
-def _class_in(entry: Traversable, issued: Mapping[str, list[Cell]]) -> list[Student]:
-    """The students in a folder or zip file, or none if it is one student's course folder."""
-    inside = _entries(_opened(entry)) if entry.is_dir() or _is_zip(entry) else []
-    if _is_course(inside):
-        return []
-    if len(inside) == 1:
-        # Zipping and unzipping wrap a class in further folders. Several people did the same lesson.
-        with suppress(*_UNREADABLE):
-            wrapped = _class_in(inside[0], issued)
-            lessons = [lesson for s in wrapped for lesson in {h.lesson for h in s.handins}]
-            if len(set(lessons)) < len(lessons):
-                return wrapped
-    return _students(inside, issued)
-
-
-def find_students(handins: Path, issued: Mapping[str, list[Cell]]) -> list[Student]:
-    """The class in a teacher's download, or else the one student whose work this is."""
-    if not handins.exists():
-        raise ValueError(f"There is no {handins}. Name the folder that holds the hand-ins.")
-    if _is_zip(handins) and not zipfile.is_zipfile(handins):
-        raise ValueError(f"{handins} is not a whole zip file. Download it again.")
-    return _class_in(handins, issued) or _students([handins.resolve()], issued)
+    students: dict[str | Entry, Student] = {}
+    if roster:
+        students = {entry: Student(name, entry) for entry, name in _names(roster).items()}
+    for place, claim in sorted(claims.items(), key=lambda item: item[0]):
+        student = students.setdefault(claim.owner, Student(str(claim.owner)))
+        if place in unreadable:
+            student.notes.append(f"{claim.place} could not be read. {unreadable[place]}")
+        elif place in listing.files:
+            student.files[claim.place] = listing.files[place]
+            student.handins += [h._replace(place=claim.place) for h in handins if h.place == place]
+        if claim.platform == "Canvas" and place in notebooks:
+            student.uploads.append(place.parts[-len(claim.place.parts)])
+    nobodys = sorted(str(p) for p in places - listing.folders - claims.keys())
+    found = list(students.values())
+    return found if roster else sorted(found, key=lambda student: student.name), nobodys

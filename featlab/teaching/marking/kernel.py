@@ -1,64 +1,68 @@
-"""Runs a student's cells in a kernel that may hang, crash or flood, and outlasts all three."""
+"""Runs a student's cells in a process that may hang, crash or flood, and outlasts all three."""
 
+import json
+import multiprocessing
 import os
-import subprocess
+import sys
 import time
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from queue import Empty
-from threading import Event
+from threading import Event, Lock
 from typing import Any, TypeVar
 
 import psutil
 from joblib import cpu_count
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import KernelManager
+
+from featlab.teaching.marking.shell import Outcome, serve
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 MAX_MEMORY = 2 * 2**30
-_MAX_TEXT = 2000
 START_SECONDS = 120
 _INTERRUPT_SECONDS = 2
+# A fork server imports the libraries once, and runs nobody's code. Only Linux forks safely.
+_START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 _SETTINGS = {
     "NBGRADER_EXECUTION": "autograde",
+    "MPLBACKEND": "agg",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     # A forgotten `%pip install` should not change the Python that does the marking.
     "PIP_NO_INDEX": "1",
 }
+# multiprocessing keeps its children, and we set their environment, in state that threads share.
+_PROCESSES = Lock()
 
 
-@dataclass
-class Outcome:
-    """What a cell gave. `status` and `verdict` are those of the last check that it showed."""
-
-    status: str = ""
-    verdict: str = ""
-    value: str = ""
-    error: str = ""
-    stopped: bool = False
-
-    def record(self, kind: str, content: dict[str, Any]) -> None:
-        text = str(content.get("data", {}).get("text/plain", ""))[:_MAX_TEXT]
-        if kind == "display_data" and "featlab" in content["metadata"]:
-            self.status, self.verdict = content["metadata"]["featlab"]["status"], text
-        elif kind == "execute_result":
-            self.value = text
-        elif kind == "error":
-            # Never the traceback, which may quote the check's own solution.
-            self.error = f"{content['ename']}: {content['evalue']}"[:_MAX_TEXT]
+def _launch(pipe: Any, folder: Path, student: str) -> Any:
+    context: Any = multiprocessing.get_context(_START_METHOD)
+    if _START_METHOD == "forkserver":
+        context.set_forkserver_preload(["featlab.teaching.marking.preload"])
+    with _PROCESSES:
+        ours = dict(os.environ)
+        theirs = {"FEATLAB_STUDENT": student, "IPYTHONDIR": str(folder / ".ipython")}
+        process = context.Process(target=serve, args=(pipe, str(folder), ours | _SETTINGS | theirs))
+        # Libraries read these as they are imported, and none is to come from the current folder.
+        os.environ.update(_SETTINGS, PYTHONSAFEPATH="1")
+        try:
+            process.start()
+        finally:
+            for name in (*_SETTINGS, "PYTHONSAFEPATH"):
+                if name in ours:
+                    os.environ[name] = ours[name]
+                else:
+                    del os.environ[name]
+    return process
 
 
 class Kernel:
     """This Python, working in `folder`. After a crash it starts again and redoes the good cells."""
 
-    def __init__(self, folder: Path, cancelled: Event) -> None:
-        self._folder, self._cancelled = folder, cancelled
+    def __init__(self, folder: Path, student: str, cancelled: Event) -> None:
+        self._folder, self._student, self._cancelled = folder, student, cancelled
         self._done: list[tuple[str, float]] = []
         self._running = False
 
@@ -72,27 +76,13 @@ class Kernel:
             self._done.append((code, seconds))
         return outcome
 
-    def _start(self, tries: int = 3) -> None:
-        # With no folders to look in, the only kernel is that of the running Python.
-        self._manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-        self._manager.start_kernel(
-            cwd=str(self._folder),
-            env=os.environ | _SETTINGS | {"IPYTHONDIR": str(self._folder / ".ipython")},
-            extra_arguments=["--HistoryManager.enabled=False"],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        self._process = psutil.Process(self._manager.provisioner.pid)  # type: ignore[union-attr]
-        self._client, self._running = self._manager.client(), True
-        self._client.start_channels()
-        try:
-            self._client.wait_for_ready(START_SECONDS)
-        except RuntimeError:
-            # Another kernel may take a port between its being chosen and its being opened.
-            self.close()
-            if tries == 1:
-                raise
-            self._start(tries - 1)
+    def _start(self) -> None:
+        self._pipe, other_end = multiprocessing.Pipe()
+        with other_end:
+            self._child = _launch(other_end, self._folder, self._student)
+        self._process, self._running = psutil.Process(self._child.pid), True
+        if self._reply(START_SECONDS) is None:
+            raise ChildProcessError("Python did not start.")
 
     def _family(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
@@ -111,53 +101,40 @@ class Kernel:
             for process in self._family():
                 with suppress(psutil.Error):
                     process.kill()
-            self._client.stop_channels()
-            self._manager.shutdown_kernel(now=True)
+            self._pipe.close()
+            with _PROCESSES:
+                self._child.join()
+                self._child.close()
 
     def _try(self, code: str, seconds: float) -> Outcome:
-        request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
-        outcome = Outcome()
+        reason = f"it was still running after {seconds:g} s. Is there an endless loop?"
         try:
-            if self._finishes(request, outcome, seconds):
-                return outcome
-            self._manager.interrupt_kernel()
-            if not self._finishes(request, outcome, _INTERRUPT_SECONDS):
-                self.close()
-            reason = f"it was still running after {seconds:g} s. Is there an endless loop?"
+            with suppress(ConnectionError):
+                self._pipe.send_bytes(json.dumps([code, seconds]).encode())
+            outcome = self._reply(seconds + _INTERRUPT_SECONDS)
         except ChildProcessError as error:
+            outcome, reason = None, str(error)
+        if outcome is None:
             self.close()
-            reason = str(error)
+        elif not outcome.stopped:
+            return outcome
         return Outcome(error=f"Stopped: {reason}", stopped=True)
 
-    def _finishes(self, request: str, outcome: Outcome, seconds: float) -> bool:
-        """Record the cell's output until it ends or the time is up."""
-        deadline, next_look = time.monotonic() + seconds, time.monotonic() + 0.2
-        while (now := time.monotonic()) < deadline:
-            if self._cancelled.is_set():
-                raise KeyboardInterrupt
-            if now > next_look:
-                next_look = now + 0.2
-                if not self._manager.is_alive():
-                    raise ChildProcessError("it ended or crashed Python.")
+    def _reply(self, seconds: float) -> Outcome | None:
+        """What the kernel sends next, unless the time is up first."""
+        deadline = time.monotonic() + seconds
+        try:
+            while not self._pipe.poll(0.2):
+                if self._cancelled.is_set():
+                    raise KeyboardInterrupt
                 if self._memory() > MAX_MEMORY:
                     raise ChildProcessError(f"it took over {MAX_MEMORY >> 30} GB of memory.")
-            with suppress(Empty):
-                message = self._client.get_iopub_msg(timeout=0.2)
-                if message["parent_header"].get("msg_id") == request:
-                    outcome.record(message["msg_type"], message["content"])
-                    if message["content"].get("execution_state") == "idle":
-                        self._notice_exit(request)
-                        return True
-        return False
-
-    def _notice_exit(self, request: str) -> None:
-        """After `exit()` the kernel lives a moment longer, and the next cell would get the blame."""
-        with suppress(Empty):
-            reply = self._client.get_shell_msg(timeout=_INTERRUPT_SECONDS)
-            while reply["parent_header"].get("msg_id") != request:
-                reply = self._client.get_shell_msg(timeout=_INTERRUPT_SECONDS)
-            if any(p["source"] == "ask_exit" for p in reply["content"].get("payload", ())):
-                raise ChildProcessError("it called exit().")
+                if time.monotonic() > deadline:
+                    return None
+            # JSON, since unpickling would run the student's code here.
+            return Outcome(**json.loads(self._pipe.recv_bytes()))
+        except (EOFError, ConnectionError):
+            raise ChildProcessError("it ended or crashed Python.") from None
 
 
 def side_by_side(
@@ -166,7 +143,8 @@ def side_by_side(
     """Each job's result in order, with a kernel to a core. Ctrl+C ends the kernels too."""
     cancelled = Event()
     room = max(1, psutil.virtual_memory().total // (2 * MAX_MEMORY))
-    pool = ThreadPoolExecutor(workers or min(cpu_count(), room))
+    # A kernel holds four open files, and macOS allows 256 in all.
+    pool = ThreadPoolExecutor(min(workers or min(cpu_count(), room), 32))
     try:
         for future in [pool.submit(work, job, cancelled) for job in jobs]:
             # Windows does not deliver Ctrl+C during a wait that has no end.
