@@ -41,7 +41,7 @@ def test_fresh_never_overwrites(course, monkeypatch):
     assert (mine.read_text(), first.read_text()) == ("mine", "mine too")
     Path(NAME).unlink()
     assert main(["fresh", NAME]) == 0
-    assert Path(NAME).read_bytes() == (ROOT / "notebooks" / NAME).read_bytes()
+    assert read_notebook(Path(NAME)).cells == read_notebook(ROOT / "notebooks" / NAME).cells
     assert main(["fresh", "99_nothing.ipynb"]) == 1
     monkeypatch.chdir(course)
     assert main(["fresh", "14_otsu"]) == 0
@@ -56,17 +56,17 @@ def test_student_copy_is_the_teachers_course_without_answers(course, tmp_path, m
     shutil.copy(course / "solutions" / NAME, course / "exercises/14_otsu-Copy1.ipynb")
     (course / "notebooks/photo.png").write_text("a picture")
     copy = tmp_path / "handout"
-    assert main(["student-copy", str(copy)]) == 0
-    assert main(["student-copy", str(copy)]) == 1
+    assert main(["student-copy", str(copy), "--include", "notebooks/photo.png"]) == 0
     assert (copy / "notebooks/photo.png").exists()
-    assert json.loads((copy / ".featlab/manifest.json").read_text())["format"] == 1
+    assert json.loads((copy / ".featlab/manifest.json").read_text())["format"] == 2
     assert not [p for p in copy.rglob("*.ipynb") if b"candidates = " in p.read_bytes()]
 
     monkeypatch.chdir(copy)
     assert main(["fresh", f"exercises/{NAME}"]) == 0
     assert "Due on Friday" in (copy / "exercises/14_otsu_fresh.ipynb").read_text(encoding="utf-8")
     for _with_and_without_hidden_files in range(2):
-        assert copy_course(tmp_path / "installed", copy) == ([], [], [], [])
+        changes = copy_course(tmp_path / "installed", copy)
+        assert changes.added == changes.updated == []
         shutil.rmtree(copy / ".featlab")
     assert not (copy / "solutions").exists()
 
@@ -98,3 +98,21 @@ def test_refresh_names_what_would_spoil_an_exercise(course, capsys):
     assert quiz(course, "n = 255", "exercise.levels.check(n)", "exercise.levels.check(256)") == 1
     said = capsys.readouterr().out
     assert "students would see it" in said and "does not accept" in said and "one check" in said
+
+
+def test_refresh_keeps_ids_and_metadata(tmp_path):
+    cell = v4.new_code_cell("1", id="first", metadata={"slideshow": {"slide_type": "slide"}})
+    path = tmp_path / "17_own.ipynb"
+    write_notebook(v4.new_notebook(cells=[cell], metadata={"title": "Own"}), path)
+    assert main(["refresh", str(path)]) == 0
+    stored = read_notebook(path)
+    assert (stored.cells[0].id, stored.cells[0].metadata) == ("first", cell.metadata)
+    assert stored.metadata.title == "Own"
+
+
+def test_refresh_keeps_an_edit_saved_while_it_runs(tmp_path, capsys):
+    path = tmp_path / "17_own.ipynb"
+    saving = v4.new_code_cell("import pathlib\npathlib.Path('17_own.ipynb').write_text('saved')")
+    write_notebook(v4.new_notebook(cells=[saving]), path)
+    assert main(["refresh", str(path)]) == 1
+    assert path.read_text() == "saved" and "Refresh it again" in capsys.readouterr().err

@@ -6,7 +6,10 @@ from pathlib import Path
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "notebook", type=Path, metavar="NOTEBOOK", help="such as exercises/14_otsu.ipynb"
+        "notebook",
+        type=Path,
+        metavar="NOTEBOOK",
+        help="an exercise, such as 14_otsu, or a path, such as notebooks/14_otsu.ipynb",
     )
 
 

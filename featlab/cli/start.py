@@ -1,67 +1,59 @@
-"""Open the course in JupyterLab, copying it into FOLDER first."""
+"""Open the course in JupyterLab, making or updating FOLDER first."""
 
-import os
+import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
-
-# Tornado's own limit of 10 MB would drop the connection when a large photo is uploaded.
-MAX_UPLOAD_BYTES = 500_000_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.usage = "featlab start [FOLDER] [JupyterLab options]"
+    parser.usage = "featlab start [FOLDER] [--student-id ID] [JupyterLab options]"
     parser.epilog = (
-        "FOLDER is the current folder if that holds the course, and otherwise ./featlab-course."
+        "FOLDER is the course folder that you are in, or else the one last opened. "
+        "--student-id stores your ID, in a class where each student has their own numbers."
     )
     parser.add_argument(
         "words", nargs="*", metavar="...", help="such as: my-course --port 8890 --no-browser"
     )
 
 
-def _bring_up_to_date(folder: Path) -> None:
-    from featlab.teaching.folder import copy_course
-    from featlab.teaching.notebook_files import shipped_course
+def _settle_student_id(folder: Path, given: str | None) -> None:
+    """Store the ID that is given, or ask for one if the class uses them and there is none yet."""
+    from featlab.classroom.student import ID_FILE, ID_TEMPLATE, MissingId, normalize_id, read_id
+    from featlab.teaching.notebook_files import replace_file
 
-    changes = copy_course(shipped_course(), folder)
-    news = f": {len(changes.added)} files added, {len(changes.updated)} updated."
-    print(f"Your course is in {folder}{news if changes.added or changes.updated else ''}")
-    for name in changes.kept:
-        print(
-            f"Left alone, because you changed it: {name}. For the new version: featlab fresh {name}"
-        )
-    if changes.deleted:
-        print(
-            f"Notebooks left out, because you deleted them: {len(changes.deleted)}. "
-            f"To get one back: featlab fresh {changes.deleted[0]}"
-        )
+    path = folder / ID_FILE
+    if not path.exists():
+        if given is not None:
+            # With numbers of their own, the student would be marked wrong.
+            print("This course uses no student IDs, so yours is not stored.")
+        return
+    if given is None:
+        with suppress(MissingId):
+            print(f"Your student ID is {read_id(path)}")
+            return
+        if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+            with suppress(EOFError):
+                given = input("Your student ID, as the class list has it: ")
+    if given and normalize_id(given).partition("#")[0] and given.strip().isprintable():
+        replace_file(path, f"{ID_TEMPLATE}{given.strip()}\n".encode())
+        print(f"Your student ID is {read_id(path)}")
+    else:
+        print(f"Your exercises need your student ID. Type it into {path}")
 
 
 def run(arguments: Namespace) -> None:
-    import zmq
-    from jupyterlab.labapp import LabApp
+    from featlab.teaching.folder import update_folder
+    from featlab.teaching.lab.launch import launch
+    from featlab.teaching.notebook_files import default_folder, remember_folder
 
-    from featlab.teaching.notebook_files import default_folder, is_checkout
-    from featlab.teaching.versions import originals
-
-    options = list(arguments.words)
+    own = ArgumentParser(prog="featlab start", add_help=False, allow_abbrev=False)
+    own.add_argument("--student-id")
+    known, options = own.parse_known_args(arguments.words)
     named = options and not options[0].startswith("-")
     folder = Path(options.pop(0)).expanduser().resolve() if named else default_folder()
-    if not is_checkout(folder):
-        _bring_up_to_date(folder)
-    ours = {}
-    if lessons := originals(folder / "notebooks"):
-        ours["LabApp.default_url"] = f"/lab/tree/notebooks/{quote(lessons[0].name)}"
-    if zmq.has("curve"):
-        # Otherwise, on a shared machine, other users could read what a kernel prints.
-        ours["MappingKernelManager.transport_encryption"] = "auto"
-    # JupyterLab refuses a setting that is given twice, and the reader's own should win.
-    options += [
-        f"--{name}={value}" for name, value in ours.items() if name not in " ".join(options)
-    ]
-    os.chdir(folder)
-    LabApp.serverapp_config |= {
-        "root_dir": str(folder),
-        "tornado_settings": {"websocket_max_message_size": MAX_UPLOAD_BYTES},
-    }
-    LabApp.launch_instance(options)
+    print(update_folder(folder))
+    _settle_student_id(folder, known.student_id)
+    remember_folder(folder)
+    sys.stdout.flush()
+    launch(folder, options)

@@ -1,5 +1,6 @@
 """Runs a lesson or a solution, and stores it in the form that is committed."""
 
+import os
 from pathlib import Path
 
 from nbclient import NotebookClient
@@ -7,7 +8,7 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 
 from featlab.teaching.exercises import add_grading_metadata
-from featlab.teaching.notebook_files import drop_widgets, name_cells, read_notebook, write_notebook
+from featlab.teaching.notebook_files import drop_widgets, name_cells, parse_notebook, write_notebook
 
 _KERNEL = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -27,7 +28,7 @@ def _drop_computed_slides(notebook: NotebookNode) -> None:
 
 def refresh(path: Path) -> None:
     saved = path.read_bytes()
-    notebook = read_notebook(path)
+    notebook = parse_notebook(saved, path)
     name_cells(notebook)
     notebook.metadata.update(_KERNEL)
     client = NotebookClient(
@@ -40,7 +41,8 @@ def refresh(path: Path) -> None:
         resources={"metadata": {"path": path.parent}},
     )
     try:
-        client.execute()
+        # What is stored has the standard numbers, whoever's ID the folder holds.
+        client.execute(env=os.environ | {"FEATLAB_STUDENT": ""})
     except (CellExecutionError, DeadKernelError) as error:
         raise ValueError(f"{path} is unchanged, because a cell failed.\n{error}") from None
     # The kernel has noted its Python's version, which would make a difference in git.

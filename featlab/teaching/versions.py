@@ -1,48 +1,34 @@
-"""Untouched versions of the course: a fresh notebook, and a whole copy for students."""
+"""Untouched versions of the course's notebooks, and fresh copies of them."""
 
 import re
 import shutil
-import subprocess
-import tempfile
 from itertools import count
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
-from featlab.teaching.exercises import add_grading_metadata, without_answers
-from featlab.teaching.folder import copy_course
+from featlab.teaching.exercises import add_grading_metadata, is_worked_in, without_answers
 from featlab.teaching.notebook_files import (
-    MANIFEST,
+    HANDED_OUT,
     PARTS,
-    STUDENT_NOTE,
     default_folder,
+    edition_of,
+    enclosing_folder,
     is_checkout,
+    is_student_copy,
+    notebook_bytes,
+    parse_notebook,
     read_notebook,
     replace_file,
-    require_unused,
     shipped_course,
-    write_notebook,
+    stamped,
 )
+from featlab.teaching.upgrade.clone import git
+from featlab.teaching.upgrade.editions import format_1, record_edition
+from featlab.teaching.upgrade.merge import merge
 
-# In a student copy, the teacher's notebooks as they were handed out.
-_HANDED_OUT = MANIFEST.with_name("originals")
 _COPY = re.compile(r"(_fresh\d*|-Copy\d+)+$")
 _OWN_CHECKS = re.compile(r"^import (\w+) as exercise$", re.M)
-_NOTE = """# Your copy of the course
-
-With featlab installed, open a terminal in this folder.
-
-| To | Run |
-|---|---|
-| Open the lessons | `featlab start .` |
-| See which exercises pass | `featlab progress` |
-| Get a fresh notebook beside yours | `featlab fresh exercises/NAME.ipynb` |
-
-Save before you hand in a notebook from `exercises/`. It is marked by running it from top to bottom.
-
-Keep this file: it tells featlab to leave your teacher's notebooks as they are.
-"""
 
 
 def original_name(path: Path) -> str:
@@ -55,22 +41,30 @@ def originals(part: Path) -> list[Path]:
     return sorted(p for p in part.glob("[0-9]*.ipynb") if p.name == original_name(p))
 
 
+def notebook_names(course: Path) -> list[str]:
+    """The paths of the numbered notebooks, from the top of the course."""
+    return [f"{part}/{path.name}" for part in PARTS for path in originals(course / part)]
+
+
 def teachers_course(folder: Path | None) -> Path:
     """The folder named, or else the course that we are in, or else the installed one."""
     if folder is None:
-        return default_folder() if default_folder().is_dir() else shipped_course()
+        made_here = Path.cwd() / "featlab-course"
+        return enclosing_folder() or (made_here if made_here.is_dir() else shipped_course())
     if not any((folder / part).is_dir() for part in PARTS):
         raise ValueError(f"{folder} is not a course folder. Make one with: featlab start {folder}")
     return folder
 
 
+def issue_exercise(path: Path) -> NotebookNode:
+    """The exercise made from this solution: the teacher may have worked in exercises/."""
+    solution = read_notebook(path)
+    add_grading_metadata(solution)
+    return without_answers(solution, path)
+
+
 def issue_exercises(course: Path) -> dict[str, NotebookNode]:
-    """Each exercise by name, made from its solution: the teacher may have worked in exercises/."""
-    issued = {}
-    for path in originals(course / "solutions"):
-        solution = read_notebook(path)
-        add_grading_metadata(solution)
-        issued[path.stem] = without_answers(solution)
+    issued = {path.stem: issue_exercise(path) for path in originals(course / "solutions")}
     if not issued:
         raise ValueError(f"{course} has no solutions. Name your own course folder with --course.")
     return issued
@@ -83,12 +77,15 @@ def copy_materials(part: Path, destination: Path) -> None:
         shutil.copytree(part, destination, ignore=left_out, dirs_exist_ok=True)
 
 
+def own_checks(solution: Path) -> list[Path]:
+    """The teacher's module that a solution imports as `exercise`, if it has one."""
+    names = _OWN_CHECKS.findall("\n".join(cell.source for cell in read_notebook(solution).cells))
+    return [path for name in names if (path := solution.with_name(f"{name}.py")).is_file()]
+
+
 def copy_own_checks(solution: Path, destination: Path) -> None:
-    """Copy the teacher's module that a solution imports as `exercise`, if it has one."""
-    for cell in read_notebook(solution).cells:
-        for name in _OWN_CHECKS.findall(cell.source):
-            if (module := solution.with_name(f"{name}.py")).is_file():
-                replace_file(destination / module.name, module.read_bytes())
+    for module in own_checks(solution):
+        replace_file(destination / module.name, module.read_bytes())
 
 
 def copy_exercise_materials(course: Path, destination: Path) -> None:
@@ -98,56 +95,67 @@ def copy_exercise_materials(course: Path, destination: Path) -> None:
         copy_own_checks(solution, destination)
 
 
-def make_student_copy(course: Path, destination: Path) -> int:
-    """Write the lessons and blank exercises to a new folder. Returns the number of exercises."""
-    destination = destination.resolve()
-    require_unused(destination)
-    if any(destination.is_relative_to(course.resolve() / part) for part in PARTS):
-        raise ValueError(f"{destination} is among the notebooks. Name a folder outside them.")
-    exercises = issue_exercises(course)
-    with tempfile.TemporaryDirectory() as scratch:
-        # Not the scratch folder itself, whose private permissions would be passed on.
-        draft = Path(scratch, "copy")
-        for lesson in originals(course / "notebooks"):
-            write_notebook(read_notebook(lesson), draft / _HANDED_OUT / "notebooks" / lesson.name)
-        for name, exercise in exercises.items():
-            write_notebook(exercise, draft / _HANDED_OUT / "exercises" / f"{name}.ipynb")
-        copy_course(draft / _HANDED_OUT, draft)
-        copy_materials(course / "notebooks", draft / "notebooks")
-        copy_exercise_materials(course, draft / "exercises")
-        (draft / STUDENT_NOTE).write_text(_NOTE, encoding="utf-8")
-        shutil.copytree(draft, destination, dirs_exist_ok=True)
-    return len(exercises)
+def _shipped(course: Path, name: str) -> NotebookNode:
+    # Someone may have answered the exercises of a checkout.
+    if name.startswith("exercises/") and is_checkout(course) and is_worked_in(course / name):
+        return issue_exercise(course / "solutions" / Path(name).name)
+    return read_notebook(course / name)
 
 
-def _committed(checkout: Path, name: str) -> bytes:
-    if shutil.which("git"):
-        git = subprocess.run(["git", "show", f"HEAD:./{name}"], cwd=checkout, capture_output=True)
-        if git.returncode == 0:
-            return git.stdout
+def _handed_out(course: Path, folder: Path, name: str) -> NotebookNode:
+    """A lesson handed out in format 1 calls a library that has changed, so it is upgraded too."""
+    notebook = read_notebook(folder / HANDED_OUT / name)
+    if not edition_of(notebook) and name in format_1() and (course / name).is_file():
+        return merge(format_1()[name], notebook, _shipped(course, name)).notebook
+    return notebook
+
+
+def offered(course: Path, folder: Path) -> list[str]:
+    """The notebooks that belong in a folder. A student copy has only those that its teacher gave."""
+    return notebook_names(folder / HANDED_OUT if is_student_copy(folder) else course)
+
+
+def current_edition(course: Path, folder: Path, name: str) -> NotebookNode:
+    """A notebook of this folder as it is with nobody's work in it."""
+    if (folder / HANDED_OUT / name).is_file():
+        return stamped(_handed_out(course, folder, name))
+    if course.resolve() != folder.resolve() or name.startswith("exercises/"):
+        return stamped(_shipped(course, name))
+    if committed := git(course, "show", f"HEAD:./{name}"):
+        return stamped(parse_notebook(committed, course / name))
     raise ValueError(
-        f"featlab runs from {checkout}, and git has no other copy of {name}. Download it again."
+        f"featlab runs from {course}, and git has no other copy of {name}. Download it again."
     )
 
 
 def untouched(folder: Path, part: str, name: str) -> bytes | None:
     """A notebook of this course folder as it was handed out, or None if none has that name."""
-    source = folder / _HANDED_OUT if (folder / _HANDED_OUT).is_dir() else shipped_course()
-    if not (source / part / name).is_file() or (
-        part == "solutions" and (folder / STUDENT_NOTE).exists()
-    ):
+    course, path = shipped_course(), f"{part}/{name}"
+    # A student copy that has lost its hidden files falls back on the installed course.
+    source = folder / HANDED_OUT if (folder / HANDED_OUT).is_dir() else course
+    if part == "solutions" and is_student_copy(folder):
         return None
-    if is_checkout(source) and part == "exercises":
-        return nbformat.writes(without_answers(read_notebook(source / "solutions" / name))).encode()
-    if source.resolve() == folder.resolve():
-        return _committed(source, f"{part}/{name}")
-    return (source / part / name).read_bytes()
+    if is_checkout(source) and part == "exercises" and (source / "solutions" / name).is_file():
+        return notebook_bytes(issue_exercise(source / "solutions" / name))
+    # In a checkout, git still has a notebook that was deleted.
+    if (source / path).is_file() or (source == folder and git(source, "show", f"HEAD:./{path}")):
+        return notebook_bytes(current_edition(course, folder, path))
+    return None
 
 
 def _locate(notebook: Path) -> Path:
-    """The notebook meant by a path from here or from the course's top; or else an exercise."""
+    """A bare name means the exercise. A path is taken from the top of the course, or else from here."""
     path = notebook.with_name(f"{notebook.name.removesuffix('.ipynb')}.ipynb")
-    for place in (path.absolute(), default_folder() / path, default_folder() / "exercises" / path):
+    places = [default_folder() / path, path.absolute()]
+    if len(path.parts) == 1:
+        # A file's whole name, typed beside it, means that file.
+        beside = (
+            [path.absolute()] if notebook.suffix and Path.cwd().parent == default_folder() else []
+        )
+        places = [*beside, default_folder() / "exercises" / path]
+    elif path.parts[0] == "..":
+        places.reverse()
+    for place in places:
         if place.parent.is_dir() and place.parent.resolve().name in PARTS:
             return place.parent.resolve() / place.name
     raise ValueError(
@@ -156,15 +164,21 @@ def _locate(notebook: Path) -> Path:
     )
 
 
-def fresh_copy(notebook: Path) -> Path:
-    """Write the untouched notebook under the first free name, and return that."""
-    path = _locate(notebook)
-    path = path.with_name(original_name(path))
-    content = untouched(path.parents[1], path.parent.name, path.name)
-    if content is None:
-        raise ValueError(f"The course has no {path.parent.name}/{path.name}. Check the name.")
+def write_beside(path: Path, content: bytes) -> Path:
+    """Write a file under this name, or else under the first free one, and return that."""
     numbered = (path.with_stem(f"{path.stem}_fresh{n if n > 1 else ''}") for n in count(1))
     target = next(p for p in numbered if not p.exists()) if path.exists() else path
-    with target.open("xb") as file:
-        file.write(content)
+    replace_file(target, content)
     return target
+
+
+def fresh_copy(notebook: Path) -> Path:
+    """Write the untouched notebook beside the reader's, and return its path."""
+    path = _locate(notebook)
+    path = path.with_name(original_name(path))
+    folder, name = path.parents[1], f"{path.parent.name}/{path.name}"
+    content = untouched(folder, path.parent.name, path.name)
+    if content is None:
+        raise ValueError(f"The course in {folder} has no {name}. Check the name.")
+    record_edition(folder, name, parse_notebook(content, path))
+    return write_beside(path, content)

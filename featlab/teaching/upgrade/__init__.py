@@ -1,0 +1,1 @@
+"""Brings a reader's notebook up to date, cell by cell."""
