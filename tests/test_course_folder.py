@@ -196,12 +196,14 @@ def test_commands_in_the_clone_use_the_folder_last_opened(course, mine, monkeypa
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("pull", ["--autostash", "--no-rebase"])
-def test_work_in_a_clone_survives_a_pull(course, tmp_path, pull):
+@pytest.mark.parametrize("driver", ["text", "binary"])
+def test_work_in_a_clone_survives_a_pull(course, tmp_path, pull, driver):
     def git(folder, *words):
         who = ["-c", "user.name=student-01", "-c", "user.email=student-01@example.org"]
         return subprocess.run(["git", *who, *words], cwd=folder, capture_output=True).returncode
 
     checkout(course)
+    (course / ".gitattributes").write_text(f"*.ipynb merge={driver}")
     for words in (["init"], ["add", "."], ["commit", "-m1"], ["clone", ".", "../clone"]):
         assert git(course, *words) == 0
     lesson = tmp_path / "clone/notebooks/01_a.ipynb"
@@ -211,7 +213,7 @@ def test_work_in_a_clone_survives_a_pull(course, tmp_path, pull):
     teach(course, "01_a", "Mended")
     git(course, "commit", "-am2")
     git(lesson.parent, "pull", pull)
-    assert "<<<<<<<" in lesson.read_text()
+    assert ("<<<<<<<" in lesson.read_text()) == (driver == "text")
     assert main(["start", "clone"]) == 0
     assert read(lesson) == ["Mended\nMy note", "Text"]
     assert git(lesson.parent, "commit", "-am", "no conflict is left") == 0
@@ -321,6 +323,18 @@ def test_an_answer_without_markers_or_among_the_lessons_hands_out_nothing(course
     assert hand_out("out") == 1
     shutil.copy(course / "solutions/01_a.ipynb", course / "notebooks/01_a_answers.ipynb")
     assert hand_out("out", "--lesson", "1") == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_linked_data_is_handed_out_but_not_linked_or_exported_answers(course, tmp_path):
+    for name in ("elsewhere/1.png", "course/hidden/key.txt", "course/notebooks/export.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(ANSWER)
+    for link, target in {"photos": "elsewhere", "key": "course/hidden", "up": "course"}.items():
+        (course / "notebooks" / link).symlink_to(tmp_path / target)
+    write(course / "notebooks/01_a.ipynb", "read('photos', 'key', 'up', 'export.py')")
+    assert hand_out("out") == 0
+    assert visible(tmp_path / "out/notebooks") == ["01_a.ipynb", "photos/1.png"]
 
 
 def test_files_are_replaced_only_if_the_student_has_not_changed_them(course, tmp_path):

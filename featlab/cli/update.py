@@ -25,6 +25,8 @@ def run(arguments: Namespace) -> int:
     changes = update_folder(folder, arguments.handout)
     remember_folder(folder)
     print(changes)
-    if not (changes.added or changes.updated or changes.waiting):
+    if is_checkout(folder) and not changes.updated:
+        print("This is a clone. Run `git pull --autostash` in it, and then this again.")
+    elif not (changes.added or changes.updated or changes.waiting):
         print("It is up to date.")
     return int(bool(changes.waiting))

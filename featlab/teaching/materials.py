@@ -17,12 +17,18 @@ _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import|import +([\w., ]+)|%run 
 _IN_PROSE = re.compile(r"""(?=[(<`"']([^()<>`"'\n]+\.\w+))|([\w./%-]+\.\w+)""")
 
 
+def _leads_up(folder: Path) -> bool:
+    return any(above.resolve().is_relative_to(folder.resolve()) for above in folder.parents)
+
+
 def files_in(folder: Path) -> list[str]:
     """The paths of the files that a person would see in it, at any depth."""
     found = []
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in os.walk(folder, followlinks=True):
         for names in (folders, files):
             names[:] = [name for name in names if name[0] != "." and name not in _LITTER]
+        # A link to a folder further up would never end.
+        folders[:] = [name for name in folders if not _leads_up(Path(parent, name))]
         found += [Path(parent, name).relative_to(folder).as_posix() for name in files]
     return sorted(found)
 
@@ -40,6 +46,7 @@ def _gives_away(course: Path, name: str) -> bool:
     return (
         path.suffix == ".ipynb"
         or (course / "solutions" / f"{path.name.partition('.')[0]}.ipynb").exists()
+        or (path.suffix in (".py", ".md", ".html") and b"BEGIN SOLUTION" in path.read_bytes())
         or path.name in _MARKS
         or any(f.name == "feedback" or (f / m).exists() for f in inner for m in _MARKS)
     )

@@ -16,6 +16,7 @@ from featlab.teaching.notebook_files import (
     enclosing_folder,
     is_checkout,
     is_student_copy,
+    name_cells,
     notebook_bytes,
     parse_notebook,
     read_notebook,
@@ -59,6 +60,7 @@ def teachers_course(folder: Path | None) -> Path:
 def issue_exercise(path: Path) -> NotebookNode:
     """The exercise made from this solution: the teacher may have worked in exercises/."""
     solution = read_notebook(path)
+    name_cells(solution)
     add_grading_metadata(solution)
     return without_answers(solution, path)
 

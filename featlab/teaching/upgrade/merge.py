@@ -21,7 +21,7 @@ from featlab.teaching.upgrade.running import Placed, keep_running, note
 Place = tuple[int, int]
 _BEFORE, _AT, _AFTER = -1, 0, 1
 # A cell that was cut has gone into the new cell with this share of its words.
-_ABSORBED = 0.2
+_ABSORBED = 0.35
 
 
 class Merged(NamedTuple):
