@@ -34,7 +34,7 @@ class Manifest:
         try:
             stored = dict(json.loads((folder / MANIFEST).read_bytes()))
             if int(stored.pop("format")) <= FORMAT:
-                return cls(**stored | {"files": dict(stored["files"])})
+                return cls(dict(stored.pop("files")), **stored)
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             # With no record, whatever differs is taken to be the reader's.
             return cls()
