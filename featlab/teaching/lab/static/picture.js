@@ -1,7 +1,7 @@
 // The output of a Picture or an Explorer. It is safe in an untrusted notebook: from the file it
 // takes a PNG, numbers and plain text, and it shows a widget only if the reader's kernel made it.
 import { element } from "./dom.js";
-import { Panel } from "./jupyterlab.js";
+import { PageConfig, Panel } from "./jupyterlab.js";
 import { forgetRuns, runUpTo } from "./run.js";
 import { Still } from "./still.js";
 
@@ -21,6 +21,16 @@ export function followKernel(session) {
   session.iopubMessage.connect(refresh);
   session.kernelChanged.connect(lose);
   session.statusChanged.connect((_, status) => /restarting|dead/.test(status) && lose());
+}
+
+/**
+ * A kernel is "busy" for a moment at each move of a slider. JupyterLab would redraw its toolbar,
+ * status bar, file list and favicon twice each time, ahead of the picture.
+ */
+function ignoreBusyWidgets() {
+  const option = "untracked_message_types";
+  const types = new Set(JSON.parse(PageConfig.getOption(option) || "[]")).add("comm_msg");
+  PageConfig.setOption(option, JSON.stringify([...types]));
 }
 
 export class PictureOutput extends Panel {
@@ -52,16 +62,15 @@ export class PictureOutput extends Panel {
   }
 
   showWidget(id) {
+    ignoreBusyWidgets();
     const view = this.panel.content.rendermime.createRenderer(WIDGET);
     this.addWidget(view);
     view.renderModel({ data: { [WIDGET]: { model_id: id } } });
   }
 
   showStill() {
-    const { [PICTURE]: picture, "image/png": png, "text/plain": text } = this.data;
-    const still = png ? new Still(png, picture) : new Panel();
-    // An explorer that was saved at a bad setting has a sentence in place of a picture.
-    if (!png) still.node.append(element("p", {}, picture.alt || text));
+    const { [PICTURE]: picture, "image/png": png } = this.data;
+    const still = new Still(png, picture);
     if (picture.explorer) still.node.prepend(this.invitation());
     this.addWidget(still);
   }

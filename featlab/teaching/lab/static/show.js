@@ -43,7 +43,11 @@ export class SlideShow {
     }
     notebook.mode = "command";
     for (const cell of notebook.widgets) if (cell.model.type === "markdown") cell.rendered = true;
+    // JupyterLab draws cells in its idle moments. Any that come later are added at the next step.
+    const drawn = Promise.all(notebook.widgets.map((cell) => cell.ready));
+    await Promise.race([drawn, new Promise((done) => setTimeout(done, 2000))]);
     await new Promise(requestAnimationFrame);
+    if (shell.currentWidget !== panel) return;
     if (blocksOf(notebook).length) SlideShow.current ??= new SlideShow(panel, shell, commands);
   }
 
@@ -85,7 +89,7 @@ export class SlideShow {
   recut({ cell, node } = this.place) {
     const opened = this.stage.folds?.filter((fold) => fold.open) ?? [];
     this.blocks = blocksOf(this.notebook);
-    this.slides = cut(this.blocks, (blocks) => this.stage.fits(blocks));
+    this.slides = cut(this.blocks, (blocks, pictures) => this.stage.fits(blocks, pictures));
     if (!this.slides.length) return this.end();
     const order = (other) => this.notebook.widgets.indexOf(other);
     const place =

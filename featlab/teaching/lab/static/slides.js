@@ -2,6 +2,10 @@
 // input or output. A unit is the blocks that always appear together. A slide is whole units.
 import { hasExplorer, isExplorerCall } from "./run.js";
 
+// How far a picture may shrink to let more onto its slide, as a fraction of the window's height.
+const ROOMY = 0.5;
+const TIGHT = 0.38;
+
 const isHeading = (block) => block.node.matches("h1, h2, h3, h4, h5, h6");
 const isSection = (block) => block.node.matches("h1, h2, h3");
 const isAnswer = (block) => block?.node.matches("details");
@@ -57,26 +61,30 @@ function unitsOf(blocks) {
   return units;
 }
 
-/** Whether a slide had better not end between these units. */
-function leadsInto(unit, next) {
+/** Whether `next` should share a slide with `unit`, even if that leaves the slide before short. */
+function staysWith(unit, next, fits) {
   const [last, first] = [unit.at(-1), next[0]];
+  if (startsSlide(first) || unit.some(isAnswer)) return false;
+  const sameCell = last.cell === first.cell;
   const formula = first.node.querySelector(":scope > mjx-container[display]");
-  const ownOutput = last.cell === first.cell && first.cell.model.type === "code";
-  return !startsSlide(first) && (ownOutput || formula || /:\s*$/.test(last.node.textContent));
+  const announced = /:\s*$/.test(last.node.textContent);
+  if (formula || announced || (sameCell && first.cell.model.type === "code")) return fits(TIGHT);
+  return sameCell && fits(ROOMY);
 }
 
-/** The slides, each a list of blocks that starts with a heading. `fits(blocks)` measures one. */
+/** The slides, each a list of blocks under a heading. `fits(blocks, pictures)` measures one. */
 export function cut(blocks, fits) {
   const [units, slides] = [unitsOf(blocks), []];
   let heading = [];
   while (units.length) {
     const unit = units.shift();
     const title = isSection(unit[0]) ? [] : heading;
-    while (units.length && leadsInto(unit, units[0]) && fits([...title, ...unit, ...units[0]])) {
-      unit.push(...units.shift());
-    }
-    const room = slides.length && !unit.some(startsSlide) && fits([...slides.at(-1), ...unit]);
-    if (room) slides.at(-1).push(...unit);
+    const fitsWithNext = (pictures) => fits([...title, ...unit, ...units[0]], pictures);
+    while (units.length && staysWith(unit, units[0], fitsWithNext)) unit.push(...units.shift());
+    const slide = slides.at(-1);
+    // What follows a folded answer would give it away.
+    const continues = slide && !slide.some(isAnswer) && !unit.some(startsSlide);
+    if (continues && fits([...slide, ...unit], ROOMY)) slide.push(...unit);
     else slides.push([...title, ...unit]);
     if (unit.some(isSection)) heading = [unit.findLast(isSection)];
   }

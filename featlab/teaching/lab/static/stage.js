@@ -1,9 +1,8 @@
 // The notebook's own node, made to fill the window and to show only some of its blocks.
 // Nothing is copied or moved, so explorers stay live; and only classes change, so nothing is saved.
 
-// The least height of a picture, as a fraction of the window's.
-const BESIDE_A_QUESTION = 0.45;
-const BESIDE_AN_ANSWER = 0.33;
+// The least height of a picture, as a fraction of the window's. Past it, the slide scrolls.
+const LEAST_PICTURE = 0.33;
 
 export class Stage {
   constructor(notebook) {
@@ -22,13 +21,15 @@ export class Stage {
   dress(on) {
     this.node.classList.toggle("featlab-show", on);
     this.around.forEach((node) => node.classList.toggle("featlab-backstage", on));
-    this.node.querySelectorAll(".jp-CodeCell .jp-InputArea").forEach((code) => (code.inert = on));
   }
 
   display(blocks) {
     const nodes = blocks.flatMap(({ cell, node }) => [cell.node, node]);
-    this.shown.forEach((node) => nodes.includes(node) || node.classList.remove("featlab-on"));
-    nodes.forEach((node) => node.classList.add("featlab-on"));
+    for (const node of new Set([...this.shown, ...nodes])) {
+      const on = node.classList.toggle("featlab-on", nodes.includes(node));
+      // Code can be read, but not typed in.
+      if (node.matches(".jp-Cell-inputWrapper")) node.inert = on;
+    }
     this.shown = nodes;
     this.folds = blocks.flatMap(({ node }) =>
       node.matches("details") ? [node] : [...node.querySelectorAll("details")],
@@ -45,18 +46,17 @@ export class Stage {
     return this.content.offsetHeight - this.scroller.clientHeight;
   }
 
-  fits(blocks) {
+  /** Whether the blocks fit, unfolded, with pictures of this fraction of the window's height. */
+  fits(blocks, pictures) {
     this.display(blocks);
     this.unfold(true);
-    const fitsOpen = this.excess(BESIDE_AN_ANSWER * window.innerHeight) <= 0;
-    this.unfold(false);
-    return fitsOpen && this.excess(BESIDE_A_QUESTION * window.innerHeight) <= 0;
+    return this.excess(pictures * window.innerHeight) <= 0;
   }
 
   /** Make the pictures as large as the slide allows, by bisection. */
   fitPictures() {
     const { scrollTop } = this.scroller;
-    let [low, high] = [BESIDE_AN_ANSWER * window.innerHeight, window.innerHeight];
+    let [low, high] = [LEAST_PICTURE * window.innerHeight, window.innerHeight];
     while (high - low > 2) {
       const middle = (low + high) / 2;
       if (this.excess(middle) <= 0) low = middle;
