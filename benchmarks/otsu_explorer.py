@@ -1,8 +1,11 @@
-"""The three-panel Otsu explorer beside the same figure under `interact` and under ipympl."""
+"""The three-panel Otsu explorer beside the same figure under `interact` and under ipympl.
+
+All are run within the whole of lesson 14.
+"""
 
 from statistics import median
 
-from benchmarks.latency import FLOOR, press, scratch_notebook, show
+from benchmarks.latency import FLOOR, floor_time, run_lesson, slider_times, timed_course
 from benchmarks.timing import print_table
 
 FIGURE = """
@@ -69,12 +72,14 @@ w.VBox([knob, fig.canvas])
 
 def main():
     presses = {name: [] for name in WAYS}
-    with scratch_notebook() as page:
+    with timed_course() as (page, _):
+        floor = floor_time(page)
+        run_lesson(page, "14_otsu")
         # The ways take turns, so that none has the browser's first, slow seconds to itself.
         for _ in range(3):
             for name, code in WAYS.items():
-                knob = show(page, code).locator(".noUi-handle")
-                presses[name] += [press(page, knob, "ArrowRight") for _ in range(23)][3:]
+                presses[name] += slider_times(page, code)
+    presses["empty widget, in an empty notebook"] = [floor]
     times = {name: median(measured) for name, measured in presses.items()}
     print_table(
         ["Method", "Median ms", "Times featlab's"],

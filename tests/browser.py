@@ -133,6 +133,13 @@ def open_notebook(page, path):
     return page.locator(NOTEBOOK)
 
 
+def wait_for_cells(page):
+    """JupyterLab draws the cells that are out of sight in its idle moments."""
+    page.wait_for_function(
+        "jupyterapp.shell.currentWidget?.content.widgets?.every(c => !c.isPlaceholder() && c.isAttached)"
+    )
+
+
 def wait_for_explorers(page):
     """Until each explorer that is live has painted its picture."""
     page.wait_for_function(
@@ -145,6 +152,7 @@ def wait_for_explorers(page):
 
 def run_all(page):
     command(page, "notebook:run-all-cells")
+    wait_for_cells(page)
     wait_for_explorers(page)
 
 
