@@ -155,3 +155,11 @@ def test_bad_settings_are_named(settings, message):
 def test_too_many_features_are_refused():
     with pytest.raises(ValueError, match="PCA"):
         Bayes().fit(np.eye(2, 100_000), [0, 1])
+
+
+def test_covariances_blend_as_friedman_gives_them():
+    own = np.array([np.cov(X[k == Y].T, bias=True) for k in range(3)])
+    shared = np.average(own, axis=0, weights=np.bincount(Y))
+    expected = 0.8 * (0.7 * own + 0.3 * shared) + 0.2 * np.diag(np.diag(shared))
+    assert_allclose(Bayes(pooling=0.3, shrinkage=0.2).fit(X, Y).covariances_, expected, rtol=1e-6)
+    assert_allclose(Bayes().fit(X, Y).pooling_, 13 / (13 + np.bincount(Y) - 1))

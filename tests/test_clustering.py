@@ -17,6 +17,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import featlab as fl
 from featlab.classify import FuzzyCMeans, KMeans, assign, fuzzy_membership, update_centroids
+from featlab.classify.clustering.centroids import kmeans_plus_plus
 
 both = pytest.mark.parametrize("method", [KMeans, FuzzyCMeans])
 POINTS, GROUPS = fl.phantoms.point_cloud("five groups")
@@ -249,3 +250,10 @@ def test_assign_and_update_are_one_iteration():
         update_centroids(X, weights[:9], labels, 4)
     with pytest.raises(ValueError, match="k - 1"):
         update_centroids(X, weights, labels, 3)
+
+
+def test_kmeans_plus_plus_draws_in_proportion_to_squared_distance():
+    # The start is at 0. Of two draws the point at 2 is kept if it comes up, and its chance is 4/5.
+    X, weights, rng = np.array([[0.0], [-1], [2]]), np.array([1e9, 1, 1]), np.random.RandomState(0)
+    seconds = np.array([kmeans_plus_plus(X, weights, 2, rng)[1, 0] for _ in range(1500)])
+    assert np.mean(seconds == -1) == pytest.approx(1 / 5**2, abs=0.015)

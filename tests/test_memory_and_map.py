@@ -95,3 +95,20 @@ def test_a_chain_orders_the_grey_levels_of_an_image():
     labels = fl.classify.cluster_pixels(image, SelfOrganizingMap((1, 4)))
     means = [image[labels == k].mean() for k in range(4)]
     assert means in (sorted(means), sorted(means, reverse=True))
+
+
+def test_a_value_above_the_threshold_is_plus_one():
+    memory = HopfieldMemory(threshold=100).fit([[101, 100, 0]])
+    assert np.sign(memory.weights_[0]).tolist() == [0, -1, -1]
+
+
+def test_the_rate_and_the_gaussian_neighbourhood_shrink_on_schedule(monkeypatch):
+    rounds = []
+    monkeypatch.setattr(
+        "featlab.classify.networks.kohonen.kohonen_update",
+        lambda w, examples, rate, down, across: rounds.append((rate, down[0, 1], across[0, 2])),
+    )
+    SelfOrganizingMap((2, 4), rounds=3, learning_rate=0.8).fit(np.eye(3))
+    radius = np.array([2, 1, 0.5])
+    expected = [0.8, 0.8 / 20**0.5, 0.04], np.exp(-1 / (2 * radius**2)), np.exp(-2 / radius**2)
+    np.testing.assert_allclose(np.transpose(rounds), expected)

@@ -142,3 +142,9 @@ def test_a_neuron_needs_a_finite_weight_for_each_feature():
         fl.classify.neuron([1, 2, 3], [1, 2])
     with pytest.raises(ValueError, match="NaN"):
         fl.classify.neuron([1], [1], np.nan)
+
+
+@pytest.mark.parametrize(("distinct", "centres"), [(4, 4), (20, 10), (60, 20), (400, 100)])
+def test_rbf_has_a_centre_for_every_three_distinct_rows(distinct, centres):
+    rows = np.arange(distinct).repeat(2)[:, None]
+    assert len(RBFNetwork().fit(rows, rows[:, 0] % 2).centers_) == centres

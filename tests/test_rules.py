@@ -253,3 +253,11 @@ def test_a_faulty_rule_is_explained_even_if_it_would_never_fire(when, then, word
 def test_bad_input_is_explained(call, words):
     with pytest.raises((ValueError, TypeError), match=words):
         call()
+
+
+def test_analyzed_is_analysed():
+    american, british = (
+        Rule("FR9", "focus", [f"?x is the largest un{word} region in focus"], [f"mark ?x {word}"])
+        for word in ("analyzed", "analysed")
+    )
+    assert american == british

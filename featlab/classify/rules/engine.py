@@ -14,6 +14,11 @@ _NOT = re.compile(r"\bnot ")
 Bindings = dict[str, Any]
 
 
+def _tidied(sentence: str) -> str:
+    """With single spaces, and the spelling that the vocabulary uses."""
+    return " ".join(sentence.replace("analyzed", "analysed").split())
+
+
 @dataclass(frozen=True)
 class Rule:
     """If every sentence of `when` holds, do those of `then` (lesson 12).
@@ -42,7 +47,7 @@ class Rule:
             listed = isinstance(sentences, list | tuple) and len(sentences) > 0
             if not (listed and all(isinstance(sentence, str) for sentence in sentences)):
                 raise TypeError(f"In {self.name}, {part} must be a list of one or more sentences.")
-            object.__setattr__(self, part, tuple(" ".join(s.split()) for s in sentences))
+            object.__setattr__(self, part, tuple(map(_tidied, sentences)))
 
     def __repr__(self) -> str:
         heading = f"{self.name} ({self.kind}{', ours' * self.ours})"

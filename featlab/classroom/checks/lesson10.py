@@ -9,17 +9,16 @@ from scipy import ndimage
 from scipy.spatial.distance import cdist
 
 import featlab as fl
-from featlab.classify import KMeans, NearestMean, fuzzy_membership
+from featlab.classify import KMeans, assign, fuzzy_membership, update_centroids
 from featlab.classroom import Choice, Function, Judged, Mistake, Value
 from featlab.validation import Array
 
-# Fuzzy c-means inherits these methods, so they stand for both models.
+# FuzzyCMeans shares fit and steps with KMeans, so they stand for both.
 _LIBRARY: list[Callable[..., Any]] = [
     KMeans.fit,
     KMeans.steps,
-    KMeans.predict,
-    KMeans.transform,
-    NearestMean.fit,
+    assign,
+    update_centroids,
     fuzzy_membership,
 ]
 
