@@ -8,6 +8,7 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 import featlab as fl
+from featlab.classroom.checks import lesson07
 from featlab.images.levels import robust_limits
 
 GRAVEL = fl.sample("gravel")[:128, :128].astype(np.uint16) * 4 + 2000
@@ -112,3 +113,12 @@ def test_a_small_bright_object_is_not_taken_for_a_fault():
     faulty = spoilt(image.astype(np.uint16), count=1)
     assert fl.threshold.f1(faulty > fl.threshold.gamma(faulty).value, truth) > 0.99
     assert fl.threshold.gamma([0] * 999 + [9]).value == 0
+
+
+@pytest.mark.parametrize(("across", "along"), [(8, 6), (10, 6), (12, 8), (18, 12)])
+def test_a_fixed_cut_finds_the_streaks_in_either_range(across, along):
+    def find_streaks(image):
+        contrast = [fl.texture.glcm_maps(image, angle=angle).contrast for angle in (0, 90)]
+        return (contrast[0] < along) & (contrast[1] > across)
+
+    assert lesson07.streaks.verdict(find_streaks).credit == 1

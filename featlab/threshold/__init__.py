@@ -1,4 +1,4 @@
-"""Otsu's threshold and its maximum-likelihood relatives (lessons 14 and 15)."""
+"""Otsu's threshold and its maximum-likelihood relatives, and flattening (lessons 14 and 15)."""
 
 import lazy_loader
 

@@ -6,6 +6,7 @@ from .distributions import sample_source as sample_source
 from .evaluation import METHODS as METHODS
 from .evaluation import PHANTOM_SETS as PHANTOM_SETS
 from .evaluation import phantom_set as phantom_set
+from .flattening import flatten as flatten
 from .likelihood import gamma as gamma
 from .likelihood import kittler as kittler
 from .likelihood import kurita as kurita

@@ -1,6 +1,7 @@
 """Checks for the exercises of lesson 07, co-occurrence matrices."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -143,6 +144,21 @@ def _find_streaks(image: Array) -> Array:
 
 
 def _streaks_objection(find_streaks: Any) -> str | None:
+    """A fixed cut on a map is right if it suits bins over the robust range, or over 0 to 255."""
+
+    def with_full_range(image: Array) -> Array:
+        black_and_white = np.repeat(np.array([[0], [255]], image.dtype), 2, axis=0)
+        below = image[:-32:-1], np.tile(black_and_white, image.shape[1])
+        return find_streaks(np.vstack([image, *below]))[: len(image)]
+
+    objection = _objection_on_mosaics(find_streaks)
+    # Whatever goes wrong on the taller image, the first objection stands.
+    with suppress(Exception):
+        return objection and _objection_on_mosaics(with_full_range) and objection
+    return objection
+
+
+def _objection_on_mosaics(find_streaks: Any) -> str | None:
     for name, seed, view in ("the mosaic", 0, np.s_[:]), ("another, upside down", 1, np.s_[::-1]):
         image, labels = (part[view] for part in fl.phantoms.mosaic(seed=seed))
         found = find_streaks(image)
