@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import featlab as fl
 from featlab.classroom.checks import lesson07
-from featlab.images.levels import robust_limits
+from featlab.images import robust_limits
 
 GRAVEL = fl.sample("gravel")[:128, :128].astype(np.uint16) * 4 + 2000
 
@@ -115,7 +115,7 @@ def test_a_small_bright_object_is_not_taken_for_a_fault():
     assert fl.threshold.gamma([0] * 999 + [9]).value == 0
 
 
-@pytest.mark.parametrize(("across", "along"), [(8, 6), (10, 6), (12, 8), (18, 12)])
+@pytest.mark.parametrize(("across", "along"), [(8, 10), (12, 2), (12, 8), (18, 12)])
 def test_a_fixed_cut_finds_the_streaks_in_either_range(across, along):
     def find_streaks(image):
         contrast = [fl.texture.glcm_maps(image, angle=angle).contrast for angle in (0, 90)]

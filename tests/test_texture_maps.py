@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import featlab as fl
-from featlab.images.levels import robust_limits
+from featlab.images import robust_limits
 from featlab.texture import glcm, glcm_features, glcm_maps
 
 

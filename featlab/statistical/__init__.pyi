@@ -5,7 +5,6 @@ from .edges import Gradient as Gradient
 from .edges import edge_density as edge_density
 from .edges import sobel as sobel
 from .histograms import Features as Features
-from .histograms import Histogram as Histogram
 from .histograms import central_moment as central_moment
 from .histograms import features as features
 from .histograms import histogram as histogram

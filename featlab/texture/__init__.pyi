@@ -23,7 +23,5 @@ from .structural import self_match as self_match
 from .structural import tile as tile
 from .vector import FEATURE_NAMES as FEATURE_NAMES
 from .vector import feature_vector as feature_vector
-from .wavelets import SubBands as SubBands
-from .wavelets import WaveletEnergies as WaveletEnergies
 from .wavelets import haar_step as haar_step
 from .wavelets import wavelet_energies as wavelet_energies

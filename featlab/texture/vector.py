@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.images.levels import Limits, robust_limits
+from featlab.images.levels import Limits, count_levels, robust_limits
+from featlab.statistical.histograms import moments
 from featlab.texture.cooccurrence import number_levels
 from featlab.texture.haralick import GLCMFeatures, mean_features
-from featlab.texture.variation import cropped_region, standard_scores
+from featlab.texture.variation import cropped_region
 from featlab.texture.wavelets import WaveletEnergies, wavelet_energies
 from featlab.validation import Array, FloatArray
 
@@ -31,15 +32,19 @@ FEATURE_NAMES = (
 
 
 def _histogram_shape(pixels: Array) -> FloatArray:
-    z = standard_scores(pixels, None)
-    pixels = pixels / (np.abs(pixels).max() or 1)
+    levels, counts = count_levels(pixels)
+    r = levels.astype(np.float64)
+    r /= np.abs(r).max() or 1
+    mean, variance, mu3, mu4 = moments(r, counts / pixels.size)
+    if not variance:
+        return np.array([0, 0, np.log(_FLOOR), *np.zeros(len(_PERCENTILES))])
     # Over the root mean square, since the mean of a signed image may be 0.
-    relative_deviation = np.sqrt(pixels.var() / (np.mean(pixels**2) or 1))
-    squares = z * z
-    skewness = np.mean(squares * z)
-    kurtosis = np.maximum(np.mean(squares**2), 1)  # only a flat region's is below 1
-    moments = skewness, np.log(kurtosis), np.log(relative_deviation + _FLOOR)
-    return np.append(moments, np.percentile(z, _PERCENTILES))
+    relative_deviation = np.sqrt(variance / (variance + mean**2))
+    shape = mu3 / variance**1.5, np.log(mu4 / variance**2), np.log(relative_deviation + _FLOOR)
+    ranks = np.multiply(_PERCENTILES, pixels.size - 1) / 100
+    below, above = r[counts.cumsum().searchsorted([np.floor(ranks), np.ceil(ranks)], "right")]
+    percentiles = below + ranks % 1 * (above - below)
+    return np.append(shape, (percentiles - mean) / np.sqrt(variance))
 
 
 def feature_vector(
@@ -64,7 +69,7 @@ def feature_vector(
     grey, inside = cropped_region(image, mask)
     limits = robust_limits(grey, inside) if limits is None else limits
     numbered, size = number_levels(grey, inside, levels, limits)
-    grey = np.clip(grey, *limits, dtype=np.float64)
+    grey = np.clip(grey, *limits)
     energies = wavelet_energies(grey, inside, levels=_WAVELET_LEVELS)
     return np.concatenate(
         [

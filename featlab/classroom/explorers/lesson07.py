@@ -20,7 +20,7 @@ from featlab.classroom import (
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.textures import TEXTURES, Samples, texture_choice, turned
 from featlab.classroom.level_grid import LevelGrid
-from featlab.images.levels import robust_limits
+from featlab.images import robust_limits
 from featlab.texture import ANGLES, GLCMFeatures, glcm, glcm_features, offset
 from featlab.validation import Array
 
