@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
@@ -21,7 +21,7 @@ def _try_writing(locator: Any) -> None:
 
 
 class _Places(CompileResultCacheImpl):
-    _locator_classes: ClassVar = [
+    _locator_classes: list[Any] = [  # noqa: RUF012 (as Numba declares it)
         type(place.__name__, (place,), {"ensure_cache_path": _try_writing})
         for place in CompileResultCacheImpl._locator_classes
     ]

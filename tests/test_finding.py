@@ -98,6 +98,29 @@ def test_a_point_outside_the_picture_is_refused(at):
         fl.images.find_object(two_things()[0], at=at)
 
 
+def test_a_point_finds_pale_ink_beside_black():
+    _, ring, spot = two_things()
+    drawing = ndimage.gaussian_filter(255.0 - 255 * ring - 70 * spot, 1).round()
+    assert overlap(fl.images.find_object(drawing, at=(60, 230)), spot) > 0.95
+
+
+STAR = fl.phantoms.silhouette("star", 512)
+Y, X = np.indices(STAR.shape) / 512
+HARD_SCENES = {
+    "real gravel": (STAR, 25, fl.sample("gravel")),
+    "burnt-out paper": (STAR, 60, 340),
+    "small on clipped black": (np.hypot(Y - 0.5, X - 0.5) < 0.02, 90, 0),
+    "the edge of the paper shows": (STAR, 30, np.where(X > 0.9, 90, 220)),
+    "partly out of the frame": (STAR & (X > 0.4) | (X < 0.5) & (abs(Y - 0.5) < 0.1), 30, 200),
+}
+
+
+@pytest.mark.parametrize(("truth", "thing", "table"), HARD_SCENES.values(), ids=HARD_SCENES)
+def test_hard_scenes(truth, thing, table):
+    scene = np.random.default_rng(0).normal(np.where(truth, thing, table) * (1 - X / 2), 3)
+    assert overlap(fl.images.find_object(scene.clip(0, 255).astype(np.uint8)), truth) > 0.95
+
+
 def test_a_drawing_keeps_every_dot_and_pinhole():
     drawing = np.pad(np.random.default_rng(0).random((900, 700)) < 0.4, 5)
     assert np.array_equal(fl.images.find_object(np.where(drawing, 0, 255)), drawing)

@@ -6,7 +6,15 @@ import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "featlab"
-RANK = {"validation": -1, "images": 0, "tables": 2, "classroom": 3, "teaching": 4, "cli": 5}
+RANK = {
+    "validation": -1,
+    "compiling": -1,
+    "images": 0,
+    "tables": 2,
+    "classroom": 3,
+    "teaching": 4,
+    "cli": 5,
+}
 DRAWING = {"matplotlib", "ipywidgets", "anywidget", "IPython"}
 
 

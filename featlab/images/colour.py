@@ -49,7 +49,7 @@ def luma(pixels: Array) -> Array:
     """0.299 R + 0.587 G + 0.114 B, arranged so that R = G = B gives exactly that value."""
     if pixels.ndim == 2:
         return pixels
-    exact = np.float32 if pixels.itemsize == 1 else np.float64
+    exact: type = np.float32 if pixels.itemsize == 1 else np.float64
     red, green, blue = (pixels[..., channel].astype(exact) for channel in range(3))
     return rounded_like(green + (299 * (red - green) + 114 * (blue - green)) / 1000, pixels)
 

@@ -56,8 +56,17 @@ def _has_flat_tones(tones: Array) -> bool:
     return bool(patches > max(1, counts.size / 2))
 
 
-def _object_in_drawing(pixels: Array, paper: Array) -> BoolArray:
-    """All that is nearer to the ink than to the paper, or every label of a label image."""
+def _is_clipped(ink: Array) -> bool:
+    """Whether the flat colour is only where a photograph's background reaches black or white."""
+    patches = np.minimum.reduce([ink[1:, 1:], ink[1:, :-1], ink[:-1, 1:], ink[:-1, :-1]])
+    faint = (ink > 0) & (ink < patches.max(initial=0) / 3)
+    return bool(faint.mean() > 0.15 and border(faint).mean() > 0.15)
+
+
+def _object_in_drawing(pixels: Array, at: tuple[int, int] | None) -> BoolArray | None:
+    """All that is nearer to the ink than to the paper, or every label. None for a photograph."""
+    if (paper := _flat_colour(pixels)) is None:
+        return None
     ink = np.zeros(pixels.shape[:2], np.promote_types(pixels.dtype, np.float32))
     for channel, tone in zip(np.moveaxis(pixels, -1, 0), paper, strict=True):
         np.maximum(ink, abs(np.subtract(channel, tone, dtype=ink.dtype)), out=ink)
@@ -67,9 +76,13 @@ def _object_in_drawing(pixels: Array, paper: Array) -> BoolArray:
     step = math.ceil(math.sqrt(np.count_nonzero(marked) / 250_000))
     if _has_flat_tones(ink[::step, ::step]):
         return marked
+    if _is_clipped(ink[::step, ::step]):
+        return None
     marks = ink[marked][:: step**2]
-    strong = marks[marks > np.percentile(marks, 99) / 2]
-    return smaller_side(ink > np.median(strong) / 2)
+    level = np.median(marks[marks > np.percentile(marks, 99) / 2]) / 2
+    if at is not None and ink[at] > level / 4:
+        level = min(level, ink[at] / 2)
+    return smaller_side(ink > level)
 
 
 def _as_point(at: ArrayLike, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -95,10 +108,9 @@ def find_object(image: ArrayLike, *, at: ArrayLike | None = None) -> BoolArray:
     mask = _cut_out(pixels)
     if mask is None:
         pixels = np.atleast_3d(over_white(pixels))
-        if (paper := _flat_colour(pixels)) is not None:
-            mask = _object_in_drawing(pixels, paper)
-        else:
-            mask = object_in_photograph(pixels, point)
+        mask = _object_in_drawing(pixels, point)
+    if mask is None:
+        mask = object_in_photograph(pixels, point)
     if point is None:
         return mask
     pieces, _ = ndimage.label(mask == mask[point], EIGHT)

@@ -40,16 +40,17 @@ def _table(small: Array) -> Array:
     i, j = np.array([(i, degree - i) for degree in range(4) for i in range(degree + 1)]).T
     terms = (y[rows, None, None] ** i * x[None, cols, None] ** j).reshape(-1, i.size)
     values = small[np.ix_(rows, cols)].reshape(len(terms), -1)
-    frame = np.ones((rows.size, cols.size), bool)
-    frame[2:-2, 2:-2] = False
-    frame = frame.ravel()
+    frame = np.ones((rows.size, cols.size), bool).ravel()
+    frame.reshape(rows.size, cols.size)[2:-2, 2:-2] = False
     error = abs(values - np.median(values[frame], axis=0)).sum(axis=1)
     agrees = frame & (error <= np.median(error[frame]))
+    # Where the table is burnt out to white, its noise is nil and gives no tolerance.
+    slack = np.percentile(error, 95) / 8
     # The surface may bend only once the object has been left out: 3 terms, then 6, then 10.
-    for count in (3, 3, 3, 6, 6, 6, 6, 10, 10):
+    for count in (3, 3, 3, 6, 6, 6, 6, 6, 10, 10, 10):
         weights = np.linalg.lstsq(terms[agrees, :count], values[agrees])[0]
         error = abs(values - terms[:, :count] @ weights).sum(axis=1)
-        agrees = (error <= 3.5 * np.median(error[frame])) & (frame | (count > 3))
+        agrees = (error <= max(3.5 * np.median(error[frame]), slack)) & (frame | (count > 3))
     return np.einsum("rt,ct,tk->rck", y[:, None] ** i, x[:, None] ** j, weights, optimize=True)
 
 
@@ -74,7 +75,12 @@ def _pieces(contrast: Array, level: float, at: tuple[int, int] | None) -> tuple[
     above = contrast > level
     labels, _ = ndimage.label(above, EIGHT)
     # The logarithm keeps a hot pixel weak, however bright it is.
-    strengths = np.bincount(labels[above], np.log(contrast[above] / level), minlength=1)
+    strengths: Array = np.bincount(labels[above], np.log(contrast[above] / level), minlength=1)
+    # What runs along the frame is more likely the edge of the table than the object.
+    areas, contact = (
+        np.bincount(part, minlength=strengths.size) for part in (labels[above], border(labels))
+    )
+    strengths = strengths / (1 + 2 * contact**2 / np.maximum(areas, 1))
     if at is not None:
         return labels == labels[at], strengths[labels[at]]
     return (strengths >= _LEAST_PIECE * strengths.max())[labels], strengths.max()
