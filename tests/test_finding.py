@@ -121,6 +121,13 @@ def test_hard_scenes(truth, thing, table):
     assert overlap(fl.images.find_object(scene.clip(0, 255).astype(np.uint8)), truth) > 0.95
 
 
+def test_a_stalk_one_pixel_wide_stays_on():
+    leaf = two_things()[2]
+    leaf[60, 180:230] = True
+    image = np.random.default_rng(0).normal(55 + 100 * leaf, 5)
+    assert np.array_equal(fl.images.find_object(image), leaf)
+
+
 def test_a_drawing_keeps_every_dot_and_pinhole():
     drawing = np.pad(np.random.default_rng(0).random((900, 700)) < 0.4, 5)
     assert np.array_equal(fl.images.find_object(np.where(drawing, 0, 255)), drawing)

@@ -1,6 +1,7 @@
 """From colour and transparency to the grey that a viewer shows (lesson 00)."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,7 +50,7 @@ def luma(pixels: Array) -> Array:
     """0.299 R + 0.587 G + 0.114 B, arranged so that R = G = B gives exactly that value."""
     if pixels.ndim == 2:
         return pixels
-    exact: type = np.float32 if pixels.itemsize == 1 else np.float64
+    exact: Any = np.float32 if pixels.itemsize == 1 else np.float64
     red, green, blue = (pixels[..., channel].astype(exact) for channel in range(3))
     return rounded_like(green + (299 * (red - green) + 114 * (blue - green)) / 1000, pixels)
 

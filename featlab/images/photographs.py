@@ -145,8 +145,11 @@ def object_in_photograph(pixels: Array, at: tuple[int, int] | None) -> BoolArray
         return np.zeros(pixels.shape[:2], bool)
     rough, sign, level = found
 
-    # Only the blocks along the edge are judged again, pixel by pixel at full size.
-    edge = ndimage.maximum_filter(rough, 3) & ~ndimage.minimum_filter(rough, 3)
+    # Only the blocks along the edge are judged again, pixel by pixel at full size. The faint ones
+    # that adjoin the object are among them, since smoothing fades a stalk or a wire.
+    faint, _ = ndimage.label(rough | (_contrast(brighter, hue, sign) > level / 2), EIGHT)
+    reach = np.bincount(faint[rough], minlength=faint.max() + 1)[faint] > 0
+    edge = ndimage.maximum_filter(reach, 3) & ~ndimage.minimum_filter(rough, 3)
     rows, cols = (
         np.minimum(step * index[:, None] + np.arange(step), side - 1)
         for index, side in zip(np.nonzero(edge), pixels.shape, strict=False)
