@@ -20,10 +20,9 @@ _LOOK = r"""() => {
     const prose = seen(".jp-RenderedMarkdown :is(p, li, td, th, summary)");
     const wide = seen(".jp-OutputArea-output, .jp-RenderedMarkdown, .cm-scroller, mjx-container[display], pre");
     const pictures = seen(".featlab-main .featlab-screen canvas, .featlab-frame > img");
-    const scale = picture => {
-        const box = picture.getBoundingClientRect();
-        return Math.min(box.width / (picture.naturalWidth ?? picture.width), box.height / (picture.naturalHeight ?? picture.height));
-    };
+    const scale = picture => Math.min(
+        picture.clientWidth / (picture.naturalWidth ?? picture.width),
+        picture.clientHeight / (picture.naturalHeight ?? picture.height));
     return {
         slide: parseInt(document.querySelector(".featlab-show-bar span").textContent),
         cells: shown,

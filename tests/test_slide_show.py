@@ -95,7 +95,7 @@ def test_a_clicker_takes_a_whole_lesson_on_and_back_and_no_key_edits_it(lab):
 
     page.keyboard.press("Home")
     page.locator(".featlab-show h1").dblclick()
-    for key in "b b a m d d x v z 1 Enter Shift+Enter Shift+M Control+Shift+ArrowLeft F5".split():
+    for key in [*"bbamddxvz1", "Enter", "Shift+Enter", "Shift+M", "Control+Shift+ArrowLeft", "F5"]:
         page.keyboard.press(key, delay=30)
     assert look(page).place == onward[0].place
     page.keyboard.press("Escape")

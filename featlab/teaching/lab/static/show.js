@@ -75,7 +75,7 @@ export class SlideShow {
     // A double click would open a cell's source, and JupyterLab's context menu edits cells.
     listen("dblclick", (event) => event.target.closest(CONTROL) || event.stopPropagation());
     listen("contextmenu", (event) => event.stopPropagation());
-    shell.currentChanged.connect(this.onTabChanged, this);
+    shell.layoutModified.connect(this.onTabChanged, this);
     panel.disposed.connect(this.end, this);
     // An answer is unfolded by hand, or an explorer comes alive.
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
@@ -90,7 +90,6 @@ export class SlideShow {
     const opened = this.stage.folds?.filter((fold) => fold.open) ?? [];
     this.blocks = blocksOf(this.notebook);
     this.slides = cut(this.blocks, (blocks, pictures) => this.stage.fits(blocks, pictures));
-    if (!this.slides.length) return this.end();
     const order = (other) => this.notebook.widgets.indexOf(other);
     const place =
       this.blocks.find((block) => block.node === node) ??
@@ -157,6 +156,7 @@ export class SlideShow {
     document.activeElement.blur();
     const blocks = blocksOf(this.notebook);
     const same = (block, index) => block.node === this.blocks[index].node;
+    if (!blocks.length) return this.end();
     if (blocks.length !== this.blocks.length || !blocks.every(same)) this.recut();
     this[action]();
   }
@@ -177,21 +177,22 @@ export class SlideShow {
     if (action) this.act(action);
   }
 
-  onTabChanged(_, { newValue }) {
-    if (newValue !== this.panel) this.end();
+  /** A link on a slide may have opened another tab. */
+  onTabChanged() {
+    if (!this.panel.isVisible) this.end();
   }
 
   end() {
     SlideShow.current = null;
     this.listening.abort();
     this.observer.disconnect();
-    this.shell.currentChanged.disconnect(this.onTabChanged, this);
+    this.shell.layoutModified.disconnect(this.onTabChanged, this);
     this.panel.disposed.disconnect(this.end, this);
     this.bar.remove();
     this.stage.close();
     const cell = this.place?.cell;
     // Selecting a cell in a folded section would unfold it, and that is saved.
-    if (this.shell.currentWidget !== this.panel || this.panel.isDisposed || cell?.isHidden) return;
+    if (this.panel.isDisposed || !this.panel.isVisible || !cell || cell.isHidden) return;
     this.notebook.activeCellIndex = this.notebook.widgets.indexOf(cell);
     this.notebook.activeCell?.node.scrollIntoView();
     this.notebook.activeCell?.node.focus({ preventScroll: true });
