@@ -32,7 +32,8 @@ def _slide(
     closeness = np.array([round(1 / (1 + s * s) / _UNIT) for s in range(size)])
     cells, differences = np.zeros((size, size), np.uint32), np.zeros(size, np.uint32)
     for top in range(rows - height + 1):
-        logs = squares = logs_d = squares_d = sum_q = sum_r = qq = rr = qr = sum_s = idm = 0
+        logs = squares = logs_d = squares_d = np.int64(0)
+        sum_q = sum_r = qq = rr = qr = sum_s = idm = np.int64(0)
         # The block slides right off the far side, which empties the counts for the next row.
         for front in range(cols + width):
             for col, change in ((front - width, -1), (front, 1)):

@@ -84,9 +84,10 @@ def gamma_likelihood(
 ) -> FloatArray:
     """J(t) = Σ w ln w + Σ p(i) ln f(i), with each level i under the density f of its own class."""
     i, p = histogram
+    in_class0 = i <= t[:, None]
 
     def own(parameter: FloatArray) -> FloatArray:  # a row for each t, and a column for each i
-        return np.where(i <= t[:, None], parameter[0, :, None], parameter[1, :, None])
+        return np.where(in_class0, parameter[0, :, None], parameter[1, :, None])
 
     log_f = log_shape((i - own(mean)) / own(sigma), own(g)) - own(log_scale(sigma, g))
     return (w * np.log(w)).sum(0) + log_f @ p

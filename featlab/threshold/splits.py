@@ -27,7 +27,7 @@ class Splits(NamedTuple):
         return w[0] * w[1] * (mean[0] - mean[1]) ** 2
 
     def at(self, columns: Array) -> "Splits":
-        return Splits(*(field[..., columns] for field in self))
+        return Splits._make(field[..., columns] for field in self)
 
 
 class Fit(NamedTuple):
