@@ -5,11 +5,11 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
-  - imagecodecs>=2025.3
+  - imagecodecs>=2026.3.6
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.4
-  - jupyter_client>=8
+  - jupyter_client>=8.9
   - jupyterlab>=4.6
   - lazy_loader>=0.4
   - matplotlib-base>=3.10
@@ -21,14 +21,14 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=11.3
-  - pillow-heif>=1.0
+  - pillow-heif>=1.9
   - psutil>=6
-  - pydicom>=3.0
+  - pydicom>=3.0.2
   - pywavelets>=1.8
   - scikit-image>=0.26
   - scikit-learn>=1.7
   - scipy>=1.15
-  - tifffile>=2025.3
+  - tifffile>=2026.3.3
   - tqdm>=4.67
   - pip
   - pip:

@@ -7,6 +7,7 @@ python3 run.py setup
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 import venv
@@ -16,6 +17,43 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+NO_WHEELS = (
+    "If a package has no wheel, featlab cannot be installed on this computer ({}, {}) with Python {}: "
+    "run this again with Python 3.13 from python.org, or use conda as the README says."
+)
+
+
+def python(*words: str, failure: str) -> None:
+    if subprocess.call([PYTHON, "-m", *words], cwd=ROOT):
+        sys.exit(f"The installation failed, for the reason above. {failure}")
+
+
+def pips_mirror() -> list[str]:
+    """uv does not read pip's settings, and some networks reach PyPI only through a mirror."""
+    ask = [str(PYTHON), "-m", "pip", "config", "get", "global.index-url"]
+    mirror = (
+        os.environ.get("PIP_INDEX_URL")
+        or subprocess.run(ask, capture_output=True, text=True).stdout
+    )
+    return ["--default-index", mirror.strip()] if mirror else []
+
+
+def install(with_tests: bool) -> None:
+    print("Setting up featlab in .venv, once.\n[1/3] Making the environment", flush=True)
+    try:
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    except subprocess.CalledProcessError:
+        sys.exit("This Python cannot make an environment. On Debian: sudo apt install python3-venv")
+    print("[2/3] Fetching uv, a fast installer", flush=True)
+    pinned, wheels_only = ["-c", "constraints.txt"], ["--only-binary", ":all:"]
+    pip = ["pip", "install", "--quiet", "--disable-pip-version-check"]
+    python(*pip, *pinned, *wheels_only, "uv", failure="Check the network, and run this again.")
+    print("[3/3] Fetching the libraries", flush=True)
+    uv = ["uv", "pip", "install", "--python", str(PYTHON), "--system-certs", *pips_mirror()]
+    here = platform.system(), platform.machine(), platform.python_version()
+    python(*uv, *pinned, *wheels_only, "-e", ".", failure=NO_WHEELS.format(*here))
+    if with_tests:
+        python(*uv, *pinned, "-e", ".[test]", failure="The course works without the tests' tools.")
 
 
 def set_up(with_tests: bool) -> None:
@@ -23,26 +61,10 @@ def set_up(with_tests: bool) -> None:
     requirements = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes()
     digest = hashlib.sha256(requirements + os.fsencode(ROOT)).hexdigest()[:16]
     receipts = [ENVIRONMENT / f"installed-{part}-{digest}" for part in ("course", "tests")]
-    if PYTHON.exists() and receipts[with_tests].exists():
-        return
-    print("Setting up featlab in .venv. This takes a few minutes, once.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    target = ".[test]" if with_tests else "."
-    install = [
-        str(PYTHON),
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "-c",
-        "constraints.txt",
-        "-e",
-        target,
-    ]
-    if subprocess.call(install, cwd=ROOT):
-        sys.exit("The installation failed; pip says why above. Mend that and run this again.")
-    for receipt in receipts[: 1 + with_tests]:
-        receipt.touch()
+    if not (PYTHON.exists() and receipts[with_tests].exists()):
+        install(with_tests)
+        for receipt in receipts[: 1 + with_tests]:
+            receipt.touch()
 
 
 def main(words: list[str]) -> int:
