@@ -15,8 +15,7 @@ for _name in (
     "scipy.ndimage",
     "scipy.optimize",
     "scipy.spatial",
-    "skimage.filters",
-    "skimage.measure",
+    "skimage.io",
 ):
     importlib.import_module(_name)
 # Numba would do this at the first call of a compiled function.

@@ -98,7 +98,8 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
         def cell(*headings: str, row: list[str] = row) -> str:
             return "" if (index := sheet.column(*headings)) is None else row[index]
 
-        own_id = "" if ids is None else row[ids].lstrip("'")
+        # Spreadsheets write '007 to keep it text, and 4101.0 for a whole number.
+        own_id = "" if ids is None else re.sub(r"^(\d+)[.,]0$", r"\1", row[ids].lstrip("'"))
         name = cell(*_NAMES) or f"{cell(*_GIVEN_NAMES)} {cell(*_FAMILY_NAMES)}".strip()
         logins = [cell(heading) for heading in _LOGINS]
         platform_id = re.sub(r"\D", "", row[0] if platform == "Moodle" else cell("ID"))
@@ -107,7 +108,7 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
                 f"Row {number} of {path} has the ID {own_id}, which a spreadsheet has rounded. "
                 "Export the list again, or save it as .xlsx."
             )
-        if platform_id if platform else own_id or name or any(logins):
+        if platform_id if platform else words(" ".join([own_id, name, *logins])):
             shown = name or (row[0] if platform else "" if own_id else max(logins))
             keys = _keys(name, own_id, *logins)
             entries.append(Entry(number, own_id, shown, platform_id if platform else "", keys))
