@@ -128,11 +128,11 @@ def read_marks(folder):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
-def timed_marks(scratch):
+def timed_marks(scratch, *options):
     """The whole command, as a teacher runs it."""
     command = [sys.executable, "-m", "featlab", "mark", "handins", "--course", shipped_course()]
     start = time.perf_counter()
-    subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*command, *options], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
     return read_marks(scratch / "marks"), time.perf_counter() - start
 
 
@@ -142,7 +142,7 @@ def mark_awkward(scratch):
         save(
             scratch / "handins" / (place[0] if place else f"{{}}/{NAME}").format(student), notebook
         )
-    marks, _ = timed_marks(scratch)
+    marks, _ = timed_marks(scratch, "--timeout", "6")
     rows = [(s, case[0], float(case[1]), float(marks[s]["total"])) for s, case in made_up.items()]
     print_table(["student", "hand-in", "deserved", "given"], rows)
     fair = sum(deserved == given for *_, deserved, given in rows)

@@ -46,7 +46,7 @@ def written(folder):
 
 
 def count(lessons, least):
-    """How many answers are that long, and how many of those get a note."""
+    """How many functions, or whole sets of them, are that long, and how many of those get a note."""
     compared = noted = 0
     for issued, answers in lessons:
         # An answer that is set beside itself is named just if it is long enough.
@@ -66,7 +66,12 @@ if __name__ == "__main__":
         lessons.append((cells_of(notebook), answers | others[name[:2]]))
     total = sum(len(functions_in(code)) for _, answers in lessons for code in answers.values())
     print(f"{total} functions. The note needs a size of {LONG_ENOUGH}.")
+    caught = sum(
+        any(alike({"copy": answers[PUBLISHED]} | {PUBLISHED: answers[PUBLISHED]}, issued))
+        for issued, answers in lessons
+    )
+    print(f"A copy of the published solution is noted in {caught} of {len(lessons)} lessons.")
     print_table(
-        ["least size", "functions that long", "falsely noted"],
+        ["least size", "answers that long", "falsely noted"],
         [(least, *count(lessons, least)) for least in sorted({1, 20, 30, 40, LONG_ENOUGH, 60, 80})],
     )

@@ -336,6 +336,22 @@ def test_copied_code_gets_a_note_for_the_teacher_alone(tmp_path):
     ):
         assert (
             note
-            == f"14_otsu: the same code as {whose}, comments and names aside (within_class_variance)."
+            == f"14_otsu: the same code as {whose}, comments and names aside (all its functions)."
         )
     assert "student-02" not in (tmp_path / "marks/feedback/student-01.html").read_text("utf-8")
+
+
+def test_the_teachers_data_is_there_for_a_notebook_that_comes_alone(course, tmp_path):
+    save(course / "solutions/quiz.py", "from featlab.classroom import Value\nn = Value(7, [], '')")
+    save(course / "data/n.txt", "7")
+    sources = [
+        "import quiz as exercise\ntext = open('../data/n.txt').read()",
+        "### BEGIN SOLUTION\nn = int(text)\n### END SOLUTION",
+        "exercise.n.check(n)",
+    ]
+    quiz = v4.new_notebook(cells=list(map(v4.new_code_cell, sources)))
+    save(course / "solutions/17_quiz.ipynb", quiz)
+    save(tmp_path / "handins/student-01.ipynb", quiz)
+    save(tmp_path / "handins/student-01_quiz.py", "raise SystemExit")
+    assert mark(tmp_path / "handins", tmp_path / "marks", "--course", str(course)) == 0
+    assert totals(tmp_path / "marks") == {"student-01": 1}

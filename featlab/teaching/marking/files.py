@@ -116,23 +116,31 @@ def mentions(code: str, name: str) -> bool:
 def surroundings(notebook: PurePosixPath, code: str, files: Files) -> tuple[Files, str]:
     """The files that a notebook runs among, placed as if it lay in `exercises/`; and all its code.
 
-    They are all that lie beside it, what it names in the folder above, and any module that it names
-    from elsewhere. Notebooks come only if named, as by `%run`, and the solutions never.
+    They are all that lie beside it, what it names in the folder above, and any module that it imports
+    from elsewhere. Notebooks come only if named, as by `%run`, and solutions never.
     """
     here, above = notebook.parent, notebook.parent.parent
     chosen: Files = {}
     read: set[Path] = set()
     while True:
+        imports = "\n".join(re.findall(r"(?m)^\s*(?:from|import|%run) .*", code))
+        looks_up = bool(re.search(r"""["' ]\.\.[/\\"']|\.parent|dirname""", code))
         for place, file in files.items():
             if is_notebook(place) and (place == notebook or not mentions(code, place.name)):
                 continue
             if place.is_relative_to(here):
                 chosen["exercises" / place.relative_to(here)] = file
-            elif "solutions" in place.parts:
+            elif {"solutions", "hidden"} & set(place.parts[len(above.parts) :][:1]):
                 continue
-            elif place.is_relative_to(above) and mentions(code, place.relative_to(above).parts[0]):
+            elif (
+                looks_up
+                and place.is_relative_to(above)
+                and mentions(code, place.relative_to(above).parts[0])
+            ):
                 chosen.setdefault(place.relative_to(above), file)
-            elif place.suffix == ".py" and mentions(code, place.name):
+            elif place.suffix == ".py" and re.search(
+                rf"(?m)^\s*\S+ +{re.escape(place.stem)}\b", imports
+            ):
                 chosen.setdefault(PurePosixPath("exercises", place.name), file)
         # A module may name further files.
         modules = {f for p, f in chosen.items() if p.suffix == ".py" and mentions(code, p.name)}

@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Generator, Sequence
@@ -101,6 +102,10 @@ class Kernel:
             for process in self._family():
                 with suppress(psutil.Error):
                     process.kill()
+            if sys.platform != "win32":
+                # Those that a crash has orphaned.
+                with suppress(OSError):
+                    os.killpg(self._child.pid, signal.SIGKILL)
             self._pipe.close()
             with _PROCESSES:
                 self._child.join()
@@ -143,7 +148,7 @@ def side_by_side(
     """Each job's result in order, with a kernel to a core. Ctrl+C ends the kernels too."""
     cancelled = Event()
     room = max(1, psutil.virtual_memory().total // (2 * MAX_MEMORY))
-    # A kernel holds four open files, and macOS allows 256 in all.
+    # A kernel holds a few open files, and macOS allows 256 in all.
     pool = ThreadPoolExecutor(min(workers or min(cpu_count(), room), 32))
     try:
         for future in [pool.submit(work, job, cancelled) for job in jobs]:

@@ -1,6 +1,7 @@
 """Marks a class's hand-ins into a table and a feedback page for each student."""
 
 import json
+import re
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
@@ -89,6 +90,15 @@ def _require_ids(students: list[Student], roster: Roster | None) -> None:
             f"{reason} {roster.path} has none for {notes.listed(lacking)}. "
             "Fill it in, or name the column that students typed with --id-column."
         )
+
+
+def _materials(course: Path, issued: Issued) -> Files:
+    """What lies beside the exercises, or where they read it as `../NAME`."""
+    code = "\n".join(source for cells in issued.values() for source in code_of(cells))
+    listing = Listing()
+    for name in {"exercises", *re.findall(r"""\.\./(\w[^/"'\n]*)""", code)}:
+        listing.add(course / name, PurePosixPath(name))
+    return {place: file for place, file in listing.files.items() if not is_notebook(place)}
 
 
 def _hidden_tests(course: Path, every: Issued) -> dict[str, Path]:
@@ -189,8 +199,7 @@ def mark(
             )
         if own_numbers := _has_own_numbers(course):
             _require_ids(students, roster)
-        files = Listing().add(course / "exercises", PurePosixPath("exercises")).files
-        materials = {place: file for place, file in files.items() if not is_notebook(place)}
+        materials = _materials(course, issued)
         hidden = _hidden_tests(course, every)
         exam = _Examination(course, issued, materials, hidden, own_numbers, seconds)
         solutions = {

@@ -8,7 +8,7 @@ from featlab.classroom.student import ID_FILE, MissingId, normalize_id, read_id
 from featlab.teaching.marking.answers import Cell, Issued, check_name, checks_of, code_of
 from featlab.teaching.marking.attempt import Results
 from featlab.teaching.marking.handins import HandIn, Student
-from featlab.teaching.marking.similarity import PUBLISHED, alike
+from featlab.teaching.marking.similarity import ALL, PUBLISHED, alike
 
 
 def listed(names: list[str], most: int = 5) -> str:
@@ -92,6 +92,7 @@ def add_likenesses(
                 others = [PUBLISHED] if PUBLISHED in group else [a for a in group if a != author]
                 same.setdefault((author, listed(others)), []).append(group[author])
         for (author, whose), names in same.items():
+            names = [ALL] if ALL in names else names
             by_name[author].private_notes.append(
                 f"{lesson}: the same code as {whose}, comments and names aside ({', '.join(names)})."
             )

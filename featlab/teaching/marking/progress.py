@@ -14,8 +14,15 @@ from pathlib import Path, PurePosixPath
 from threading import Event
 from typing import NamedTuple
 
-from featlab.classroom.student import ID_FILE, read_id
-from featlab.teaching.marking.answers import Cell, Issued, checks_of, code_of, parse_cells
+from featlab.classroom.student import ID_FILE, MissingId, read_id
+from featlab.teaching.marking.answers import (
+    Cell,
+    Issued,
+    checks_of,
+    code_of,
+    lessons_in,
+    parse_cells,
+)
 from featlab.teaching.marking.attempt import Conditions, Result, Results, attempt, best_of
 from featlab.teaching.marking.files import Listing, is_notebook, surroundings
 from featlab.teaching.marking.handins import HandIn, read_handins
@@ -53,9 +60,18 @@ def _issued(folder: Path) -> Issued:
             own[Path(name).stem] = cells
     for name, cells in own.items():
         # A teacher's own exercise stands for itself, unless it is a renamed copy of another.
-        if not any(checks_of(cells).keys() <= checks_of(c).keys() for c in issued.values()):
+        if not (issued and lessons_in("", cells, issued)):
             issued[name] = cells
     return dict(sorted(issued.items()))
+
+
+def _id_in(folder: Path) -> str:
+    try:
+        return read_id(folder / ID_FILE) if (folder / ID_FILE).is_file() else ""
+    except MissingId:
+        raise ValueError(
+            f"Your numbers depend on your student ID. Type it in {folder / ID_FILE}, and ask again."
+        ) from None
 
 
 def _remembered(
@@ -91,9 +107,7 @@ def progress(folder: Path, seconds: float, again: bool = False) -> Iterator[Prog
     files = Listing().add(folder, PurePosixPath()).files
     notebooks = [p for p in files if is_notebook(p) and p.is_relative_to("exercises")]
     handins, damaged = read_handins({place: files[place] for place in notebooks}, issued)
-    student = os.environ.get("FEATLAB_STUDENT")
-    if student is None:
-        student = read_id(folder / ID_FILE) if (folder / ID_FILE).is_file() else ""
+    student = os.environ["FEATLAB_STUDENT"] if "FEATLAB_STUDENT" in os.environ else _id_in(folder)
 
     def one(lesson: str, cancelled: Event) -> Progress:
         attempts = [{name: Result() for name in checks_of(issued[lesson])}]

@@ -2,6 +2,7 @@
 
 import _thread
 import json
+import multiprocessing
 import os
 import sys
 from dataclasses import asdict, dataclass
@@ -83,6 +84,7 @@ def serve(pipe: Connection, folder: str, environment: dict[str, str]) -> None:
     # As in a notebook, modules beside it can be imported, and none beside the teacher.
     sys.path[:] = ["", *(entry for entry in sys.path if entry != os.getcwd())]  # noqa: PTH109
     sys.argv[1:] = []
+    multiprocessing.set_start_method(None, force=True)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from featlab.teaching.marking.answers import Cell, code_of
 
 PUBLISHED = "the published solution"
+ALL = "all its functions"
 # In nodes of the syntax tree. Shorter answers often agree by chance: see benchmarks/similarity.py.
 LONG_ENOUGH = 50
 
@@ -50,12 +51,21 @@ def functions_in(code: list[str]) -> dict[str, tuple[str, int]]:
 def alike(
     answers: Mapping[str, list[str]], issued: list[Cell], long_enough: int = LONG_ENOUGH
 ) -> Iterator[dict[str, str]]:
-    """Each group of authors who wrote one function, with the name that each gave it."""
+    """Each group of authors who wrote one function, or ALL alike, with the name that each gave it."""
     given = functions_in(code_of(issued))
     groups: dict[str, dict[str, str]] = defaultdict(dict)
     for author, code in answers.items():
-        for name, (shape, size) in functions_in(code).items():
+        written = {
             # What was handed out, such as a function with a bug to find, is not the author's.
-            if size - given.get(name, ("", 0))[1] >= long_enough:
+            name: (shape, size - given.get(name, ("", 0))[1])
+            for name, (shape, size) in sorted(functions_in(code).items())
+            if (shape, size) != given.get(name)
+        }
+        if len(written) > 1:
+            # Short functions seldom all agree.
+            shapes, sizes = zip(*written.values(), strict=True)
+            written[ALL] = ("\n".join(shapes), sum(sizes))
+        for name, (shape, size) in written.items():
+            if size >= long_enough:
                 groups[shape][author] = name
     return (group for group in groups.values() if len(group) > 1)
