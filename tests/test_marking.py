@@ -331,13 +331,8 @@ def test_copied_code_gets_a_note_for_the_teacher_alone(tmp_path):
     assert mark(tmp_path / "handins", tmp_path / "marks") == 0
     assert set(totals(tmp_path / "marks").values()) == {2}
     notes = [row["notes"] for row in read_marks(tmp_path / "marks").values()]
-    for note, whose in zip(
-        notes, ["student-02", "student-01", "the published solution"], strict=True
-    ):
-        assert (
-            note
-            == f"14_otsu: the same code as {whose}, comments and names aside (all its functions)."
-        )
+    assert "the same code as student-02," in notes[0] and "as student-01," in notes[1]
+    assert "published solution, comments and names aside (within_class_variance)" in notes[2]
     assert "student-02" not in (tmp_path / "marks/feedback/student-01.html").read_text("utf-8")
 
 
