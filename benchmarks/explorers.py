@@ -92,7 +92,7 @@ def upload(page, explorer, photo):
     with page.expect_file_chooser() as chooser:
         explorer.locator(".widget-upload").first.click()
     chooser.value.set_files(photo)
-    explorer.locator("option", has_text=photo.name).first.wait_for(state="attached")
+    explorer.get_by_text(photo.name).first.wait_for()
     settle(page, 300)
 
 

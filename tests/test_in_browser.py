@@ -281,7 +281,7 @@ def test_plain_jupyter_lab_takes_a_large_upload(reopen, tmp_path):
     with page.expect_file_chooser() as chooser:
         explorer.locator(".widget-upload").click()
     assert changes_pixels(page, explorer.locator(SCREEN), lambda: chooser.value.set_files(photo))
-    explorer.locator("option", has_text="我的 photo.png").wait_for(state="attached")
+    explorer.get_by_text("我的 photo.png, shown reduced from 4000×3000").wait_for()
 
 
 def test_the_terminal_finds_featlab_though_the_output_is_redirected(reopen, yesterday):
