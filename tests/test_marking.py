@@ -350,3 +350,20 @@ def test_the_teachers_data_is_there_for_a_notebook_that_comes_alone(course, tmp_
     save(tmp_path / "handins/student-01_quiz.py", "raise SystemExit")
     assert mark(tmp_path / "handins", tmp_path / "marks", "--course", str(course)) == 0
     assert totals(tmp_path / "marks") == {"student-01": 1}
+
+
+def test_a_hidden_check_keeps_an_answer_secret(course, tmp_path):
+    anything = "from featlab.classroom import Judged\nn = Judged(lambda answer: None, None, [])"
+    save(course / "solutions/quiz.py", anything)
+    secret = "from featlab.classroom import Value\nchecks = {'n': Value(4242, [], 'It is 4242.')}"
+    save(course / "hidden/17_quiz.py", secret)
+    for place, answer in {
+        course / "solutions/17_quiz.ipynb": "### BEGIN SOLUTION\nn = 4242\n### END SOLUTION",
+        tmp_path / "handins/student-01.ipynb": "n = 4242",
+        tmp_path / "handins/student-02.ipynb": "n = 1",
+    }.items():
+        sources = ["import quiz as exercise", answer, "exercise.n.check(n)"]
+        save(place, v4.new_notebook(cells=list(map(v4.new_code_cell, sources))))
+    assert mark(tmp_path / "handins", tmp_path / "marks", "--course", str(course)) == 0
+    assert totals(tmp_path / "marks") == {"student-01": 1, "student-02": 0}
+    assert "4242" not in (tmp_path / "marks/feedback/student-02.html").read_text("utf-8")

@@ -54,7 +54,7 @@ class Roster(NamedTuple):
             if not any(s <= start and end <= e and e - s > end - start for s, e, _ in spans)
         ]
         # An ID tells two students of one name apart.
-        return sorted(matches and (set.intersection(*matches) or set.union(*matches)))
+        return sorted(set.intersection(*matches) or set.union(*matches)) if matches else []
 
 
 def words(text: str) -> list[str]:
