@@ -5,9 +5,12 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
+  - charset-normalizer>=3.4
   - imagecodecs>=2026.3.6
   - ipykernel>=6.29
+  - ipython>=9
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyter_client>=8.9
   - jupyterlab>=4.6
@@ -21,7 +24,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=11.3
-  - pillow-heif>=1.9
+  - pillow-heif>=1.3
   - psutil>=6
   - pydicom>=3.0.2
   - pywavelets>=1.8
