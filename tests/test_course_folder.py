@@ -438,3 +438,4 @@ def test_a_term_from_a_wheel_whose_environment_is_not_activated(installed, tmp_p
     assert read(exercise.with_stem("14_otsu_fresh")) == read(
         tmp_path / "teacher/exercises/14_otsu.ipynb"
     )
+    assert str(tmp_path / "student") in featlab("progress")

@@ -90,13 +90,6 @@ def copy_own_checks(solution: Path, destination: Path) -> None:
         replace_file(destination / module.name, module.read_bytes())
 
 
-def copy_exercise_materials(course: Path, destination: Path) -> None:
-    """Copy all that the exercises need in order to run, and nothing else from solutions/."""
-    copy_materials(course / "exercises", destination)
-    for solution in originals(course / "solutions"):
-        copy_own_checks(solution, destination)
-
-
 def _shipped(course: Path, name: str) -> NotebookNode:
     # Someone may have answered the exercises of a checkout.
     if name.startswith("exercises/") and is_checkout(course) and is_worked_in(course / name):
