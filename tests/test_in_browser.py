@@ -288,10 +288,11 @@ def test_the_terminal_finds_featlab_though_the_output_is_redirected(reopen, yest
     page = reopen()
     command(page, "terminal:create-new")
     page.locator(".jp-Terminal .xterm-screen").click()
-    page.keyboard.type("command -v featlab > part; mv part found\n")
     found = yesterday["folder"] / "found"
-    for _ in range(600):
+    for _ in range(60):
+        # Keys are lost until the terminal has connected.
+        page.keyboard.type("\ncommand -v featlab > part; mv part found\n")
+        page.wait_for_timeout(1000)
         if found.exists():
             break
-        page.wait_for_timeout(200)
     assert found.read_text().strip() == shutil.which("featlab", path=sysconfig.get_path("scripts"))
