@@ -89,7 +89,7 @@ def test_a_failed_run_keeps_the_old_table(folder, tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("featlab.tables.folders.main_object", interrupt)
+    monkeypatch.setattr("featlab.tables.pictures.main_object", interrupt)
     assert main(["features", str(folder), "-o", str(output)]) == 130
     assert output.read_text() == "old"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bad", "images", "table.csv"]
@@ -123,8 +123,10 @@ def test_blank_pictures_are_named_and_left_out_but_cut_outs_stay(tmp_path, capsy
     white = np.full((64, 64), 255, np.uint8)
     for name in ("star", "heart"):
         (tmp_path / name).mkdir()
-        cut_out = np.dstack([white, white * fl.phantoms.silhouette(name, 64)])
         for number in range(3):
+            cut_out = np.dstack(
+                [white, white * fl.phantoms.silhouette(name, 64, scale=1 - number / 9)]
+            )
             Image.fromarray(cut_out).save(tmp_path / name / f"{number}.png")
     Image.fromarray(white).save(tmp_path / "star/blank.jpg")
     assert len(usable_rows(fl.folder_table(tmp_path, progress=False))) == 6

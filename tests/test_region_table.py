@@ -11,12 +11,13 @@ import featlab as fl
 
 def row_of(mask, image):
     hu = {f"hu{n}": phi for n, phi in enumerate(fl.shape.hu_moments(mask), 1)}
+    limits = fl.images.robust_limits(image, mask)
     texture = fl.texture.region_features(image, mask)._asdict()
     return (
         fl.shape.features(mask)._asdict()
         | fl.shape.equivalent_ellipse(mask)._asdict()
         | hu
-        | fl.statistical.features(image, mask)._asdict()
+        | fl.statistical.features(image, mask, levels=32, limits=limits)._asdict()
         | {f"glcm_{name}": value for name, value in texture.items()}
     )
 
@@ -102,7 +103,7 @@ def test_nan_matters_only_inside_a_region():
         ([[1]], None, ["colour"], "one or more of"),
         ([[1]], None, [], "one or more of"),
         ([[1]], [[1, 2]], None, "labels have shape"),
-        ([[1]], [[[1, 2, 3]]], None, "colour"),
+        ([[1]], [[[1, 2, 3, 4, 5]]], None, "grey or RGB"),
         ([[0.5]], None, None, "whole numbers"),
         ([[-1]], None, None, "whole numbers"),
     ],
@@ -117,3 +118,42 @@ def test_a_table_with_no_regions_still_holds_numbers():
     assert table.select_dtypes("number").shape == table.shape
     assert table.index.dtype == np.int64
     assert table.index.name == "label"
+
+
+@pytest.fixture
+def coin():
+    image = fl.sample("coins")[160:230, 315:385]
+    return fl.tables.main_object(image), image
+
+
+def test_a_hot_pixel_changes_nothing_but_a_bright_spot_counts(coin):
+    mask, image = coin
+    clean = fl.region_table(mask, image.astype(np.uint16)).iloc[0]
+    faulty = image.astype(np.uint16)
+    faulty[30, 30] = 60_000
+    assert dict(fl.region_table(mask, faulty).iloc[0]) == pytest.approx(dict(clean), rel=0.03)
+    assert fl.region_table(mask, faulty, limits=(0, 65535)).maximum.item() == 60_000
+    faulty[30:33, 30:33] = 60_000
+    assert fl.region_table(mask, faulty)["mean"].item() == pytest.approx(faulty[mask].mean())
+
+
+def test_entropy_is_that_of_the_picture_and_not_of_its_type(coin):
+    mask, image = coin
+    floats = image / 255 + np.random.default_rng(0).normal(0, 1e-4, image.shape)
+    stored, smooth = (fl.region_table(mask, version).iloc[0] for version in (image, floats))
+    assert smooth.entropy == pytest.approx(stored.entropy, abs=0.03)
+    assert smooth.energy == pytest.approx(stored.energy, rel=0.03)
+
+
+def test_limits_give_the_same_bins_in_every_region():
+    table = fl.region_table([[1, 1, 2, 2]], [[0, 10, 0, 90]], levels=2, limits=(0, 100))
+    assert table.entropy.tolist() == table.glcm_contrast.tolist() == [0, 1]
+
+
+def test_colour_and_spacing():
+    rgb = np.array([[[255, 0, 0], [255, 0, 0], [0, 0, 255]]], np.uint8)
+    table = fl.region_table([[1, 1, 2]], rgb, groups=["shape", "color"], spacing=(3, 0.5))
+    assert table.color_red_mean.tolist() == [1, 0]
+    assert table.area.tolist() == [3, 1.5]
+    assert table.elongation.tolist() == pytest.approx([3, 6])
+    assert fl.region_table([[1, 1, 2]], rgb)["mean"].tolist() == [76, 29]

@@ -3,16 +3,21 @@
 import atexit
 import shutil
 import tempfile
+import warnings
 from collections.abc import Iterable
 from functools import cache
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 from pandas import DataFrame
 from PIL import Image
+from scipy.cluster.hierarchy import DisjointSet
 
 import featlab as fl
 from featlab.classroom.drawing.picture import Picture
+from featlab.tables.regions import ALL_GROUPS
+from featlab.tables.samples import root
 from featlab.validation import Array
 
 Folder = str | Path
@@ -35,11 +40,66 @@ def practice_folder() -> Path:
     return folder
 
 
-def usable_rows(table: DataFrame) -> DataFrame:
-    """The rows that can be cross-validated. Says what it leaves out.
+def locate(typed: Folder) -> Path:
+    """A folder or sheet. A relative path may start in the course folder, as the file browser's does."""
+    path, here = Path(str(typed).strip().strip('"')).expanduser(), Path.cwd()
+    spelt = Path(path.as_posix().replace("\\", "/"))
+    for start in (here.parent, here, *here.parents[1:]):
+        # The file browser writes / for its own top.
+        for found in (start / path, start / spelt, start / spelt.as_posix().lstrip("/")):
+            if found.exists():
+                return found
+    raise FileNotFoundError(
+        f"There is no folder or sheet {typed}. "
+        "Right-click it in the file browser, choose Copy Path, and paste that between the quotes."
+    )
 
-    Those are blank pictures, pictures in no subfolder, and classes that are too small.
+
+def measure(study: Folder, **options: Any) -> DataFrame:
+    """`folder_table` with all four groups and each part of a mask, cut down to its `usable_rows`."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        table = fl.folder_table(study, **{"groups": ALL_GROUPS, "parts": True} | options)
+    for warning in caught:
+        print(warning.message)
+    if "color_saturation_mean" in table and not table.color_saturation_mean.any():
+        table = table.drop(columns=table.filter(regex="^color_").columns)
+    return usable_rows(table)
+
+
+def _joined_groups(table: DataFrame) -> list[str]:
+    """A name for each row's group. Rows are joined by the sheet's group, and by being copies."""
+    files = list(table.get("file", table.index.astype(str)))
+    given = zip(table.get("group", [""] * len(files)), files, strict=True)
+    names = [group or file for group, file in given]
+    links = [*zip(names, files, strict=True), *table.attrs.get("copies", [])]
+    sets = DisjointSet(name for same in links for name in same)
+    for same in links:
+        for other in same[1:]:
+            sets.merge(same[0], other)
+    first: dict[str, str] = {}
+    return [first.setdefault(sets[name], name) for name in names]
+
+
+def _mention_doubts(table: DataFrame) -> None:
+    """Slips of typing in a sheet that would split a class or a group without a word."""
+    for column in table.columns.intersection(["label", "group"]):
+        names = table[column].drop_duplicates()
+        for _, alike in names.groupby(names.str.casefold()):
+            if len(alike) > 1:
+                print(f"Counted as different {column}s: {', '.join(alike)}. Are they one?")
+    if "group" in table and (ungrouped := (table.group == "").sum()):
+        print(f"Pictures with no group, each taken as a group of its own: {ungrouped}.")
+
+
+def usable_rows(table: DataFrame) -> DataFrame:
+    """The rows that can be cross-validated, each with a `group`. Says what it leaves out.
+
+    Those are blank pictures, pictures with no label, and classes that are too small. Copies of a
+    picture get one group, so that they stay in one fold.
     """
+    _mention_doubts(table)
+    table = table.assign(group=_joined_groups(table))
     # A white shape on a transparent ground has one grey level too, but is no rectangle.
     columns = table.reindex(columns=["statistical_variance", "shape_rectangularity"])
     blank = (columns.round(9) == [0, 1]).all(axis=1)
@@ -47,18 +107,19 @@ def usable_rows(table: DataFrame) -> DataFrame:
         print(f"Left out {row.file}: it is blank.")
     loose = table.label == ""
     if loose.any():
-        print(f"Left out the pictures that are in no subfolder: {loose.sum()}.")
+        print(f"Left out the pictures that have no label, or are in no subfolder: {loose.sum()}.")
     table = table[~blank & ~loose]
-    sizes = table.label.value_counts().sort_index()
+    sizes = table.groupby("label").group.nunique()
+    unit = "pictures" if table.group.is_unique else "pictures from different groups"
     for name, size in sizes[sizes < _FEWEST].items():
-        print(f"Left out the class {name}: it needs {_FEWEST} pictures, and has {size}.")
+        print(f"Left out the class {name}: it needs {_FEWEST} {unit}, and has {size}.")
     classes = sizes.index[sizes >= _FEWEST]
     if len(classes) < 2:
         found = f"only the class {classes[0]}" if len(classes) else "none"
         raise ValueError(
-            f"A classifier needs two classes or more, each a subfolder of at least {_FEWEST} "
-            f"pictures, but this folder has {found}. "
-            "Give the folder that directly holds the classes' subfolders."
+            f"A classifier needs two classes or more, each of at least {_FEWEST} {unit}, "
+            f"but this study has {found}. Give the folder that directly holds the classes' "
+            "subfolders, or a sheet with the columns image and label."
         )
     return table[table.label.isin(classes)].reset_index(drop=True)
 
@@ -79,7 +140,7 @@ def gallery(folder: Folder, files: Iterable[str], titles: Iterable[str]) -> Pict
     rows = ceil(len(shown) / 6)
     picture = Picture([[1] * ceil(len(shown) / rows)] * rows if shown else 1)
     for panel, (file, title) in zip(picture.panels, shown, strict=False):
-        panel.image(_thumbnail(Path(folder).expanduser() / file), short(title, 22))
+        panel.image(_thumbnail(root(folder) / file), short(title, 22))
     if not shown:
         picture.panels[0].paragraph("There are no such pictures to show.")
     return picture

@@ -1,71 +1,40 @@
-"""The features of every image in a folder, a row to a file (lesson 16)."""
+"""The features of every picture in a folder or a sheet, a row to a file (lesson 16)."""
 
 import time
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from featlab import images, shape, statistical, texture
-from featlab.tables.objects import main_object
-from featlab.tables.regions import GROUPS, chosen_groups
-from featlab.validation import Array, BoolArray, FloatArray, as_count
+from featlab.images.levels import Limits
+from featlab.tables.pictures import NAMES, Measured, Settings, measure
+from featlab.tables.regions import GROUPS, check_settings, chosen_groups
+from featlab.tables.samples import Sample, Source, list_samples, root
+from featlab.validation import as_count
 
 # A worker has to import the library first, so less work than this is done sooner without any.
 _SECONDS_WORTH_A_POOL = 4
 _SECONDS_TO_JUDGE_BY = 0.2
-
-Row = tuple[str, str, FloatArray]
-
-
-def _as_groups(groups: str | Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(chosen_groups(groups, has_image=True)))
-
-
-def feature_columns(groups: str | Sequence[str]) -> list[str]:
-    names = {
-        "shape": lambda: shape.FEATURE_NAMES,
-        "statistical": lambda: statistical.Features._fields,
-        "texture": lambda: texture.FEATURE_NAMES,
-    }
-    return [f"{group}_{name}" for group in _as_groups(groups) for name in names[group]()]
+# The power of the grey unit that each statistic is in.
+_POWERS = {
+    "mean": 1,
+    "minimum": 1,
+    "maximum": 1,
+    "variance": 2,
+    "third_moment": 3,
+    "fourth_moment": 4,
+}
 
 
-def object_in(file: Path, image: Array) -> BoolArray:
-    """The mask on which the shape of this file's image is measured."""
-    if image.min() == image.max():
-        # A white shape on a transparent ground is all white as an image.
-        with suppress(ValueError):
-            return main_object(images.read_mask(file))
-    return main_object(image)
-
-
-def _measure(file: Path, groups: list[str], masked: bool) -> FloatArray | str:
-    """The file's features, or a sentence that says why it has none."""
-    try:
-        image = images.read_image(file)
-        mask = object_in(file, image) if masked or "shape" in groups else None
-        inside = mask if masked else None
-        measures: dict[str, Callable[[], Any]] = {
-            "shape": lambda: shape.feature_vector(np.asarray(mask)),
-            "statistical": lambda: statistical.features(image, inside),
-            "texture": lambda: texture.feature_vector(image, inside),
-        }
-        return np.concatenate([measures[group]() for group in groups], dtype=float)
-    except (ValueError, OSError, MemoryError) as error:
-        return (
-            str(error).replace(str(file), file.name) or "It does not fit in memory. Scale it down."
-        )
-
-
-def _in_order(work: Callable[[Path], Any], files: list[Path], jobs: int | None) -> Iterator[Any]:
+def _in_order(
+    work: Callable[[Sample], Any], files: list[Sample], jobs: int | None
+) -> Iterator[Any]:
     """Each file's result. Other processes join in once the first files show that they would help."""
     # The first file also pays for imports and compiling, so it is not timed.
     yield work(files[0])
@@ -83,60 +52,130 @@ def _in_order(work: Callable[[Path], Any], files: list[Path], jobs: int | None) 
             return
 
 
-def folder_rows(
-    folder: str | PathLike[str],
-    groups: str | Sequence[str],
-    masked: bool,
+def _feature_columns(rows: list[Measured], groups: list[str]) -> pd.DataFrame:
+    """The whole's columns, then each part's. Grey levels of mixed depths take the smallest's scale."""
+    several = any(len(row.features) > 2 for row in rows)
+    parts = sorted({part for row in rows for part in row.features}) if several else [""]
+    least = min((row.full_scale for row in rows if row.full_scale), default=1)
+    unit = np.array([least / (row.full_scale or least) for row in rows])
+    names = [(group, name) for group in groups for name in NAMES[group]]
+    powers = [_POWERS.get(name, 0) if group == "statistical" else 0 for group, name in names]
+    absent, columns = np.full(len(names), np.nan), {}
+    for part in parts:
+        values = np.array([row.features.get(part, absent) for row in rows])
+        values *= np.power.outer(unit, powers)
+        for (group, name), column in zip(names, values.T, strict=True):
+            columns["_".join(filter(None, (group, part, name)))] = column
+        if part and "shape" in groups:
+            area = columns[f"shape_{part}_area"] = np.nan_to_num(columns[f"shape_{part}_area"])
+            columns[f"shape_{part}_fraction"] = area / columns["shape_area"]
+    return pd.DataFrame(columns)
+
+
+def _copies(files: list[str], rows: list[Measured]) -> list[list[str]]:
+    alike = defaultdict(list)
+    for file, row in zip(files, rows, strict=True):
+        alike[row.digest].append(file)
+    return [same for same in alike.values() if len(set(same)) > 1]
+
+
+def _cautions(files: list[str], rows: list[Measured], groups: list[str]) -> Iterator[str]:
+    """Ways in which some pictures differ from the rest, that a classifier would seize on."""
+
+    def some(has: Callable[[Measured], bool]) -> str:
+        found = [file for file, row in zip(files, rows, strict=True) if has(row)]
+        listed = ", ".join(found[:5]) + (", …" if len(found) > 5 else "")
+        return f"{len(found)} of {len(files)} pictures ({listed})" * (0 < len(found) < len(files))
+
+    if which := some(lambda row: row.like_a_mask):
+        yield (
+            f"{which} have only flat tones, as masks do. If they are masks, "
+            "name each beside its picture in a sheet with the columns image and mask."
+        )
+    if "shape" in groups and (which := some(lambda row: not row.in_millimetres)):
+        yield f"{which} give no pixel spacing: their sizes are in pixels, and the others' in mm."
+    if "statistical" in groups and (which := some(lambda row: row.full_scale is None)):
+        yield f"{which} have units of their own, so their grey levels may not match the others'."
+
+
+def study_table(
+    source: Source,
+    masks: Source | None,
+    how: Settings,
     jobs: int | None,
     progress: bool,
-    skip: Callable[[str, str], None],
-) -> Iterator[Row]:
-    """(file, label, features) for each image as it is measured. `skip(file, why)` hears of the rest."""
-    work = partial(_measure, groups=_as_groups(groups), masked=masked)
+    tell: Callable[[str], None],
+) -> pd.DataFrame:
+    """`folder_table`, with `tell` to hear each warning as it arises."""
+    check_settings(how.spacing, how.levels, how.limits)
     jobs = None if jobs is None else as_count(jobs, "jobs")
-    root = Path(folder).expanduser().absolute()
-    files = images.image_files(root)
-    if not files:
-        raise ValueError(f"There are no images in {folder}. Check the folder's name.")
-    results = tqdm(
-        _in_order(work, files, jobs), total=len(files), unit="image", disable=not progress
-    )
-    measured = 0
-    for result, file in zip(results, files, strict=True):
-        name = file.relative_to(root)
+    skipped: dict[str, str] = {}
+
+    def skip(file: str, why: str) -> None:
+        skipped[file] = why
+        tell(f"Left out {file}: {why}")
+
+    samples = list_samples(source, masks, skip)
+    results = _in_order(partial(measure, root(source), how), samples, jobs)
+    bar = tqdm(results, total=len(samples), unit="image", disable=not progress)
+    kept, rows, scales = [], [], set()
+    for result, sample in zip(bar, samples, strict=True):
         if isinstance(result, str):
-            skip(name.as_posix(), result)
-        else:
-            measured += 1
-            yield name.as_posix(), name.parts[0] if name.parent.parts else "", result
-    if not measured:
-        raise ValueError(f"No image in {folder} could be measured. The last said: {result}")
+            skip(sample.file, result)
+            continue
+        kept.append(sample)
+        rows.append(result)
+        scales |= {result.full_scale} - {None}
+        if how.limits is not None and len(scales) > 1:
+            raise ValueError(
+                f"limits cannot suit both {kept[0].file} and {sample.file}: this study mixes bit "
+                "depths. Leave limits out, or save all the pictures at one depth."
+            )
+    if not rows:
+        raise ValueError(f"No image in {source} could be measured. The last said: {result}")
+    described = pd.DataFrame(kept).dropna(axis=1, how="all")
+    table = pd.concat([described, _feature_columns(rows, how.groups)], axis=1)
+    files = list(table.file)
+    table.attrs = {"skipped": skipped, "copies": _copies(files, rows)}
+    for same in table.attrs["copies"]:
+        tell(f"These are copies of one picture: {', '.join(same)}.")
+    for caution in _cautions(files, rows, how.groups):
+        tell(caution)
+    return table
 
 
 def folder_table(
-    folder: str | PathLike[str],
+    folder: Source,
     *,
     groups: str | Sequence[str] = GROUPS,
+    masks: Source | None = None,
     masked: bool = False,
+    parts: bool = False,
+    spacing: ArrayLike | None = None,
+    levels: int = 32,
+    limits: Limits | None = None,
     jobs: int | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """A row for each image under a folder: its `file`, its `label` and its features (lesson 16).
+    """A row for each picture of a folder or a sheet: its `file`, `label` and features (lesson 16).
 
-    The label is the first subfolder on the file's path, or "" if there is none. Each feature's
-    column starts with its group: "shape", "statistical" or "texture". Shape is that of the
-    `main_object`. The others are of the whole picture, or with masked=True of that object alone.
+    In a folder, the label is the first subfolder on the file's path. A sheet (CSV or .xlsx) has
+    the column image and, if you wish, mask, label and group; its paths start from its own folder.
+    Each feature's column starts with its group: "shape", "statistical", "texture" or "color".
+
+    Where masks are given, in the sheet, beside the pictures or in the folder `masks`, everything is
+    measured inside them; with parts=True, inside each of their tones too. Otherwise shape is that
+    of the `main_object`, and the rest is of the whole picture, or with masked=True of that object.
+
+    `spacing` is a pixel's (row, col) size in millimetres, by default a DICOM file's own. Grey levels
+    are cut into `levels` bins over each region's robust range, or over `limits`.
 
     A file that cannot be measured is left out with a warning, and `table.attrs["skipped"]` says why.
-    Long runs use every core, or `jobs` of them.
+    `table.attrs["copies"]` lists files with equal pixels. Long runs use every core, or `jobs` of them.
     """
-    skipped: dict[str, str] = {}
-    rows = folder_rows(folder, groups, masked, jobs, progress, skipped.__setitem__)
-    files, labels, features = zip(*rows, strict=True)
-    for file, why in skipped.items():
-        warnings.warn(f"Left out {file}: {why}", stacklevel=2)
-    table = pd.DataFrame(np.array(features), columns=feature_columns(groups), copy=False)
-    table.insert(0, "file", files)
-    table.insert(1, "label", labels)
-    table.attrs["skipped"] = skipped
+    how = Settings(chosen_groups(groups), masked, parts, spacing, levels, limits)
+    told: list[str] = []
+    table = study_table(folder, masks, how, jobs, progress, told.append)
+    for message in told:
+        warnings.warn(message, stacklevel=2)
     return table
