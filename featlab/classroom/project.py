@@ -1,21 +1,27 @@
-"""The housekeeping of lesson 16: a folder to practise on, and pictures of a table's rows."""
+"""The housekeeping of lesson 16: a folder to practise on, a study's usable rows, and their pictures."""
 
 import atexit
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
 from pandas import DataFrame
 from PIL import Image
 from scipy.cluster.hierarchy import DisjointSet
+from scipy.special import log_softmax
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 import featlab as fl
 from featlab.classroom.drawing.picture import Picture
+from featlab.classroom.reduction import reduce
+from featlab.images.colour import over_white
+from featlab.tables.masks import read_study_mask
 from featlab.tables.regions import ALL_GROUPS
 from featlab.tables.samples import root
 from featlab.validation import Array
@@ -25,7 +31,7 @@ Folder = str | Path
 _PER_CLASS = 20
 # With fewer, the inner loop of a nested cross-validation has nothing left to test on.
 _FEWEST = 3
-_THUMBNAIL = 128
+_SIDE = 256
 
 
 @cache
@@ -128,19 +134,72 @@ def short(name: str, letters: int = 14) -> str:
     return name if len(name) <= letters else f"{name[: letters - 1]}…"
 
 
-def _thumbnail(file: Path) -> Array:
-    image = fl.read_image(file)
-    stride = ceil(max(image.shape) / (2 * _THUMBNAIL))
-    return image[::stride, ::stride]
+def picture_and_mask(folder: Folder, file: str, mask: str | None) -> tuple[Array, Array]:
+    """A row's picture, and the mask that was measured for it, both reduced for display."""
+    pixels = fl.images.read_picture(root(folder) / file).pixels
+    inside = read_study_mask(root(folder) / mask).inside if mask else fl.tables.main_object(pixels)
+    return _for_display(pixels), reduce(inside, _SIDE)
+
+
+def _for_display(pixels: Array) -> Array:
+    return reduce(over_white(pixels) if pixels.itemsize == 1 else fl.images.to_grey(pixels), _SIDE)
+
+
+def thumbnail(folder: Folder, file: str) -> Array:
+    return _for_display(fl.images.read_picture(root(folder) / file).pixels)
+
+
+def _grid(count: int) -> Picture:
+    rows = ceil(count / 6)
+    return Picture([[1] * ceil(count / rows)] * rows if count else 1)
 
 
 def gallery(folder: Folder, files: Iterable[str], titles: Iterable[str]) -> Picture:
     """The first twelve of these files, each under its title."""
     shown = list(zip(files, titles, strict=True))[:12]
-    rows = ceil(len(shown) / 6)
-    picture = Picture([[1] * ceil(len(shown) / rows)] * rows if shown else 1)
+    picture = _grid(len(shown))
     for panel, (file, title) in zip(picture.panels, shown, strict=False):
-        panel.image(_thumbnail(root(folder) / file), short(title, 22))
+        panel.image(thumbnail(folder, file), short(title, 22))
     if not shown:
         picture.panels[0].paragraph("There are no such pictures to show.")
     return picture
+
+
+def masks(folder: Folder, table: DataFrame) -> Picture:
+    """The first twelve pictures of a table, each tinted with the mask that was measured."""
+    shown = table.head(12).to_dict("records")
+    picture = _grid(len(shown))
+    for panel, row in zip(picture.panels, shown, strict=False):
+        image, mask = picture_and_mask(folder, row["file"], row.get("mask"))
+        panel.image(image, short(row["label"], 22))
+        panel.overlay(mask)
+    return picture
+
+
+class ProductRule(ClassifierMixin, BaseEstimator):
+    """One copy of `model` for each block of columns, with their probabilities multiplied.
+
+    `widths` gives the number of columns in each block, from left to right. The rule takes the
+    blocks to be independent within a class (Kittler, Hatef, Duin and Matas, 1998).
+    """
+
+    def __init__(self, model: Any, widths: Sequence[int]) -> None:
+        self.model, self.widths = model, widths
+
+    def _blocks(self, X: Array) -> list[Array]:
+        return np.hsplit(np.asarray(X), np.cumsum(self.widths)[:-1])
+
+    def fit(self, X: Array, y: Array) -> Self:
+        self.classes_, counts = np.unique(y, return_counts=True)
+        self.priors_ = counts / counts.sum()
+        self.models_ = [clone(self.model).fit(block, y) for block in self._blocks(X)]
+        return self
+
+    def predict_log_proba(self, X: Array) -> Array:
+        """P(c | all blocks) ∝ P(c) Π P(c | block) / P(c), in logarithms."""
+        each = [m.predict_proba(b) for m, b in zip(self.models_, self._blocks(X), strict=True)]
+        ratios = np.maximum(each, np.finfo(float).tiny) / self.priors_
+        return log_softmax(np.log(self.priors_) + np.log(ratios).sum(axis=0), axis=1)
+
+    def predict(self, X: Array) -> Array:
+        return self.classes_[self.predict_log_proba(X).argmax(axis=1)]

@@ -9,19 +9,45 @@ from scipy import ndimage
 from sklearn.metrics import confusion_matrix
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Dice, Function, Judged, Mistake, Paper, Value, require
 from featlab.validation import Array
 
-read_matrix = Value(
-    (0.92, 0.4, 0.9),
-    [
-        Mistake((0.92, 4 / 6, 0.9), "Recall divides by the row's sum: the parts that are cracked."),
-        Mistake((0.92, 0.04, 0.9), "Divide by the cracked parts, not by all the parts."),
-        Mistake((0.92, 0.4, 0.5), "Always saying 'good' is right for every good part."),
-    ],
-    "Rows are the truth, and the diagonal holds the right decisions. Give shares from 0 to 1.",
-    parts=("accuracy", "recall", "baseline"),
-)
+
+def _inspection(passed: int, rejected: int, missed: int, caught: int) -> tuple[str, Value]:
+    good, cracked = passed + rejected, missed + caught
+    total = good + cracked
+    accuracy, recall, baseline = (passed + caught) / total, caught / cracked, good / total
+    require(accuracy > baseline)
+    question = (
+        f"A classifier inspects {total} parts.\n\n"
+        "| | decided good | decided cracked |\n|---|---|---|\n"
+        f"| **truly good** | {passed} | {rejected} |\n| **truly cracked** | {missed} | {caught} |"
+    )
+    return question, Value(
+        (accuracy, recall, baseline),
+        [
+            Mistake(
+                (accuracy, caught / (caught + rejected), baseline),
+                "Recall divides by the row's sum: the parts that are cracked.",
+            ),
+            Mistake(
+                (accuracy, caught / total, baseline),
+                "Divide by the cracked parts, not by all the parts.",
+            ),
+            Mistake((accuracy, recall, 0.5), "Always saying 'good' is right for every good part."),
+        ],
+        "Rows are the true classes, and the diagonal holds the right decisions.",
+        parts=("accuracy", "recall", "baseline"),
+        percent=True,
+    )
+
+
+def _draw_counts(dice: Dice) -> tuple[int, int, int, int]:
+    rejected, missed, caught = dice.integer(1, 7), dice.integer(5, 16), dice.integer(3, 12)
+    return 100 - rejected - missed - caught, rejected, missed, caught
+
+
+read_matrix = Paper("lesson16.read_matrix", _inspection, numbers=(88, 2, 6, 4), draw=_draw_counts)
 
 
 def _masks() -> Iterator[tuple[Array]]:
@@ -51,7 +77,7 @@ largest = Function(
 def _decisions() -> Iterator[tuple[Array, Array, int]]:
     yield np.array([0, 0, 0, 1]), np.array([0, 1, 1, 1]), 2
     rng = np.random.default_rng(16)
-    for classes, size in ((3, 12), (5, 60), (6, 4)):
+    for classes, size in ((3, 12), (6, 4), (2, 1500), (5, 60)):
         yield rng.integers(0, classes, size), rng.integers(0, classes, size), classes
 
 
@@ -72,6 +98,8 @@ confusion = Function(
         ),
     ],
     forbid=[confusion_matrix],
+    largest=1_000_000,
+    picture="image",
 )
 
 
@@ -96,7 +124,7 @@ leak = Function(
     [
         Mistake(
             partial(_standardise, mean_of="train", deviation_of="both"),
-            "The mean is mended, but the deviation still sees the test rows.",
+            "The mean is right, but the standard deviation still uses the test rows.",
         ),
         Mistake(
             partial(_standardise, mean_of="itself", deviation_of="itself"),
@@ -120,14 +148,15 @@ def _folds_objection(make_folds: Any) -> str | None:
         (np.array([0, 0, 0, 0, 1, 1]), 2),
         (np.array([0, 1, 0, 1, 0, 1, 0, 1]), 2),
         (rng.permutation(np.repeat([0, 1, 2], [23, 11, 6])), 5),
+        (rng.permutation(np.repeat([0, 1, 2, 3], [7, 3, 10, 5])), 3),
     ):
         folds = np.asarray(make_folds(labels.copy(), k))
         if folds.shape != labels.shape or not np.isin(folds, range(k)).all():
             return "Return one fold number, from 0 to k - 1, for each label."
         for label in np.unique(labels):
-            shares = np.bincount(folds[labels == label].astype(int), minlength=k)
-            if np.ptp(shares) > 1:
-                return f"For labels {labels}, the folds get {shares} of class {label}. Share each class evenly."
+            counts = np.bincount(folds[labels == label].astype(int), minlength=k)
+            if np.ptp(counts) > 1:
+                return f"For labels {labels}, the folds get {counts} of class {label}. Divide each class evenly."
     return None
 
 
@@ -135,7 +164,7 @@ folds = Judged(
     _folds_objection,
     _deal,
     [
-        Mistake(lambda labels, k: np.arange(len(labels)) % k, "Share each class evenly"),
+        Mistake(lambda labels, k: np.arange(len(labels)) % k, "Divide each class evenly"),
         Mistake(lambda labels, k: _deal(labels, k) + 1, "from 0 to k - 1"),
     ],
 )
@@ -146,7 +175,7 @@ patients = Choice(
         "a": "However many folds there are, a tested slice still has its neighbours in training.",
         "b": "The question is about new patients, so each test must be on patients not seen.",
         "c": "Shuffling is what scatters each patient's slices over training and test.",
-        "d": "A larger table of near twins would score higher still, and be no more honest.",
+        "d": "A larger table of near duplicates would score even higher, and still say nothing about new patients.",
     },
 )
 
@@ -165,7 +194,7 @@ def _nut(seed: int, pierced: bool) -> Array:
 
 def _feature_objection(feature: Any) -> str | None:
     chipped, pierced = ([feature(_nut(seed, hole)) for seed in range(20)] for hole in (False, True))
-    values = np.array([chipped, pierced], float)
+    values = np.squeeze(np.array([chipped, pierced], float))
     if values.shape != (2, 20) or not np.isfinite(values).all():
         return "Return one finite number for a mask."
     (low0, low1), (high0, high1) = values.min(axis=1), values.max(axis=1)

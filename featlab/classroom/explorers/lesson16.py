@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,10 +11,21 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import cross_val_predict
 
 import featlab as fl
-from featlab.classroom import Explorer, ImageChoice, OwnImage, choice, remember, slider
+from featlab.classroom import (
+    Comparison,
+    Explorer,
+    ImageChoice,
+    OwnImage,
+    State,
+    Yours,
+    choice,
+    remember,
+    run_yours,
+    slider,
+)
 from featlab.classroom.drawing import Numbers, Panel, colors
-from featlab.classroom.project import Folder, practice_folder, short
-from featlab.tables.folders import object_in
+from featlab.classroom.project import Folder, picture_and_mask, practice_folder, short, thumbnail
+from featlab.tables.samples import root
 from featlab.validation import Array
 
 _MARKERS = "os^DvP*X"
@@ -30,47 +40,66 @@ def _practice_table() -> DataFrame:
 
 
 def segmentation(
-    image: OwnImage = None, *, folder: Folder | None = None, table: DataFrame | None = None
+    image: OwnImage = None,
+    *,
+    folder: Folder | None = None,
+    table: DataFrame | None = None,
+    yours: Yours = None,
 ) -> Explorer:
-    """From picture to regions to one object, for the first picture of each class."""
+    """From picture to regions to one object, for the first picture of each class.
+
+    `yours(mask)` is the reader's own way to keep the largest region.
+    """
     if folder is None or table is None:
         samples = {name: partial(fl.phantoms.specimen, name) for name in fl.phantoms.SPECIMENS}
     else:
         firsts = table.groupby("label").file.first()
-        root = Path(folder).expanduser()
-        samples = {name: partial(fl.read_image, root / file) for name, file in firsts.items()}
+        samples = {
+            name: partial(fl.read_image, root(folder) / file) for name, file in firsts.items()
+        }
+    chosen = ImageChoice(samples, image, kind="stored", side=256)
 
     @remember
-    def otsu(image: Array) -> int:
-        return int(fl.threshold.otsu(image).value)
+    def otsu_and_step(_shown: Array) -> tuple[float, float]:
+        """The file's own threshold, and what one step of the slider is in its units."""
+        low, high = (
+            (0, 255)
+            if chosen.original.dtype == np.uint8
+            else fl.images.robust_limits(chosen.original)
+        )
+        return fl.threshold.otsu(chosen.original).value, (high - low) / 255
 
     def draw(panels: list[Panel], image: Array, shift: int) -> Numbers:
-        t = otsu(image) + shift
-        regions, count = ndimage.label(fl.tables.object_pixels(image, t), np.ones((3, 3)))
-        mask = fl.tables.main_object(image, t)
+        otsu, step = otsu_and_step(image)
+        t = otsu + shift * step
+        side, mask = fl.tables.object_pixels(image, t), fl.tables.main_object(image, t)
+        if yours is not None:
+            return Comparison(run_yours(yours, side, like=mask), mask, "mask").draw(panels)
         panels[0].image(image, "Picture")
-        panels[1].image(regions > 0, "The object's side of t")
+        panels[1].image(side, "The object's side of t")
         panels[2].image(image, "Largest region")
         panels[2].overlay(mask, colors.ORANGE)
+        shown = " as shown" * (chosen.scale > 1)
         return {
-            "Otsu's t": otsu(image),
-            "t": t,
-            "regions": count,
-            "share of the picture": f"{mask.mean():.1%}",
-            "circularity": f"{fl.shape.features(mask).circularity:.2f}",
+            "Otsu's t": f"{otsu:g}",
+            "t": f"{t:g}",
+            f"regions{shown}": ndimage.label(side, np.ones((3, 3)))[1],
+            "area fraction": f"{mask.mean():.1%}",
+            f"circularity{shown}": f"{fl.shape.features(mask).circularity:.2f}",
         }
 
-    return Explorer(
-        draw,
-        image=ImageChoice(samples, image, side=256),
-        shift=slider("t − Otsu's t", -60, 60, 0, 2),
-    )
+    return Explorer(draw, image=chosen, shift=slider("t − Otsu's t", -60, 60, 0, 2))
 
 
-def _share_explained(X: Array, y: Array) -> Array:
+def _eta_squared(X: Array, y: Array) -> Array:
     """For each feature, its between-class variance over its whole variance."""
     between = sum(np.mean(y == c) * (X[y == c].mean(0) - X.mean(0)) ** 2 for c in np.unique(y))
     return np.divide(between, X.var(0), out=np.zeros(X.shape[1]), where=np.ptp(X, axis=0) > 0)
+
+
+def _ending(file: str, letters: int = 28) -> str:
+    """The end of a path, which is where two files differ."""
+    return file if len(file) <= letters else f"…{file[1 - letters :]}"
 
 
 def _with_room(values: Array) -> tuple[float, float]:
@@ -79,18 +108,29 @@ def _with_room(values: Array) -> tuple[float, float]:
     return values.min() - margin, values.max() + margin
 
 
-def feature_space(table: DataFrame | None = None) -> Explorer:
-    """Any two features of every picture, listed with the most telling first."""
-    table = _practice_table() if table is None else table
-    features = table.select_dtypes("number")
+def feature_space(table: DataFrame | None = None, folder: Folder | None = None) -> Explorer:
+    """Any two features of every picture, the highest η² first. Given the folder, a click shows one."""
+    if table is None:
+        folder, table = practice_folder(), _practice_table()
+    features, files = table.select_dtypes("number"), list(table.file)
+    # A picture that lacks a part has no features for it.
+    features = features.fillna(features.mean())
     classes, labels = np.unique(table.label, return_inverse=True)
-    shares = dict(zip(features, _share_explained(features.to_numpy(), labels), strict=True))
-    ranked = sorted(shares, key=lambda name: -round(shares[name], 6))
-    # The best two are often near twins, so the second comes from another group.
-    other = next((n for n in ranked if n.split("_")[0] != ranked[0].split("_")[0]), ranked[-1])
+    eta = dict(zip(features, _eta_squared(features.to_numpy(), labels), strict=True))
+    ranked = sorted(eta, key=lambda name: -round(eta[name], 6))
+    load = remember(lambda row: thumbnail(folder or "", files[row]))
+    across_choice, up_choice = (
+        choice("across", ranked),
+        choice("up", ranked, ranked[1 % len(ranked)]),
+    )
 
-    def draw(panels: list[Panel], x: str, y: str) -> Numbers:
-        plane, strips = panels
+    def nearest(x: float, y: float) -> dict[str, int]:
+        points = features[[across_choice.value, up_choice.value]].to_numpy()
+        gaps = (points - (x, y)) / np.maximum(np.ptp(points, axis=0), 1e-300)
+        return {"row": int(np.hypot(*gaps.T).argmin())}
+
+    def draw(panels: list[Panel], x: str, y: str, row: int) -> Numbers:
+        plane, strips = panels[:2]
         across, up = features[x].to_numpy(), features[y].to_numpy()
         few = len(classes) <= _MOST_NAMED_CLASSES
         for index in range(len(classes)):
@@ -100,6 +140,9 @@ def feature_space(table: DataFrame | None = None) -> Explorer:
             plane.points(across[members], up[members], color, marker=marker)
             rows = index + np.linspace(-0.25, 0.25, members.sum())
             strips.points(across[members], rows, color, marker=marker, size=6)
+        if folder is not None:
+            plane.points(across[[row]], up[[row]], colors.INK, marker="+", size=20)
+            panels[2].image(load(row), short(classes[labels[row]]))
         plane.axes(
             "Two features",
             x=x,
@@ -108,7 +151,7 @@ def feature_space(table: DataFrame | None = None) -> Explorer:
             ylim=_with_room(up),
         )
         strips.axes(
-            "The first alone, class by class",
+            "By class",
             x=x,
             y="" if few else "class",
             xlim=_with_room(across),
@@ -116,11 +159,17 @@ def feature_space(table: DataFrame | None = None) -> Explorer:
             yticks={i: short(name) for i, name in enumerate(classes)} if few else None,
         )
         return {
-            "η² across": f"{shares[x]:.2f}",
-            "η² up": f"{shares[y]:.2f}",
-        }
+            "η² across": f"{eta[x]:.2f}",
+            "η² up": f"{eta[y]:.2f}",
+        } | ({} if folder is None else {"picture": _ending(files[row])})
 
-    return Explorer(draw, panels=2, x=choice("across", ranked), y=choice("up", ranked, other))
+    widths = [[1, 1]] if folder is None else [[5, 5, 2]]
+    explorer = Explorer(draw, panels=widths, x=across_choice, y=up_choice, row=State(0))
+    return (
+        explorer
+        if folder is None
+        else explorer.on_click(0, nearest, "Click a point to see its picture.")
+    )
 
 
 @remember
@@ -197,15 +246,23 @@ def mistakes(
         folder, table = practice_folder(), _practice_table()
         decided = cross_val_predict(fl.classify.Bayes(), table.filter(like="shape_"), table.label)
     truth, decisions, files = np.asarray(table.label), np.asarray(decided), list(table.file)
-    classes, root = sorted(set(truth)), Path(folder).expanduser()
+    classes, masks = sorted(set(truth)), list(table.get("mask", [None] * len(files)))
     counts = confusion_matrix(truth, decisions, labels=classes)
     wrong = np.flatnonzero(truth != decisions)
 
     @remember
     def load(row: int) -> tuple[Array, Array]:
-        image = fl.read_image(root / files[row])
-        stride = -(-max(image.shape) // 512)
-        return image[::stride, ::stride], object_in(root / files[row], image)[::stride, ::stride]
+        return picture_and_mask(folder, files[row], masks[row])
+
+    def next_in_cell(x: float, y: float) -> dict[str, int] | None:
+        """Each click goes on to the cell's next mistake."""
+        i, j = np.clip(np.rint([y, x]).astype(int), 0, len(classes) - 1)
+        numbers = 1 + np.flatnonzero(
+            (truth[wrong] == classes[i]) & (decisions[wrong] == classes[j])
+        )
+        if not numbers.size:
+            return None
+        return {"number": int(next(iter(numbers[numbers > which.value]), numbers[0]))}
 
     def draw(panels: list[Panel], number: int) -> Numbers:
         _draw_confusion(panels[0], counts, classes)
@@ -217,8 +274,14 @@ def mistakes(
         image, mask = load(row)
         i, j = classes.index(truth[row]), classes.index(decisions[row])
         panels[0].line(j + _SQUARE[:, 0], i + _SQUARE[:, 1], colors.RED)
-        panels[1].image(image, short(Path(files[row]).name, 26))
-        panels[2].image(mask, "Its main object")
-        return numbers | {"this one is": short(truth[row]), "taken for": short(decisions[row])}
+        panels[1].image(image, "The picture")
+        panels[2].image(mask, "Its mask")
+        return numbers | {
+            "file": _ending(files[row]),
+            "true class": short(truth[row]),
+            "decided": short(decisions[row]),
+        }
 
-    return Explorer(draw, panels=[[3, 2, 2]], number=slider("mistake", 1, max(wrong.size, 1), 1))
+    which = slider("mistake", 1, max(wrong.size, 1), 1)
+    explorer = Explorer(draw, panels=[[3, 2, 2]], number=which)
+    return explorer.on_click(0, next_in_cell, "Click a cell off the diagonal to see its mistakes.")
