@@ -255,13 +255,12 @@ def mistakes(
         return picture_and_mask(folder, files[row], masks[row])
 
     def next_in_cell(x: float, y: float) -> dict[str, int] | None:
-        """Each click goes on to the cell's next mistake."""
-        i, j = np.clip(np.rint([y, x]).astype(int), 0, len(classes) - 1)
-        numbers = 1 + np.flatnonzero(
-            (truth[wrong] == classes[i]) & (decisions[wrong] == classes[j])
-        )
-        if not numbers.size:
+        """Each click goes on to the next mistake of the nearest cell that has any."""
+        if not wrong.size:
             return None
+        i, j = np.searchsorted(classes, truth[wrong]), np.searchsorted(classes, decisions[wrong])
+        nearest = np.hypot(i - y, j - x).argmin()
+        numbers = 1 + np.flatnonzero((i == i[nearest]) & (j == j[nearest]))
         return {"number": int(next(iter(numbers[numbers > which.value]), numbers[0]))}
 
     def draw(panels: list[Panel], number: int) -> Numbers:
