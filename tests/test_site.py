@@ -1,5 +1,6 @@
 """The web edition, built from a small course. CI builds the whole one with `featlab site`."""
 
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -46,6 +47,31 @@ def test_a_reader_gets_formulas_pictures_links_and_search_with_no_network(top):
         page.wait_for_selector("ul.search a[href*='notebooks/14_otsu']")
         page.wait_for_selector("ul.search a[href*='#featlab.threshold.otsu']")
         assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+def test_a_picture_is_described_and_a_tap_enlarges_it(top):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(viewport={"width": 360, "height": 700}, has_touch=True)
+        page.goto((top / "site/notebooks/14_otsu.html").as_uri())
+        described = page.eval_on_selector_all("article img", "all => all.map(i => i.alt)")
+        assert any("Histogram" in alt for alt in described)
+        assert not [alt for alt in described if ".png" in alt or alt == "A picture"]
+        page.locator("article img").first.tap()
+        page.wait_for_url("**/_images/*.png")
+
+
+def test_every_link_from_the_source_to_the_reference_has_its_anchor(top):
+    links = {
+        ((page.parent / target).resolve(), anchor)
+        for page in (top / "site/_modules").rglob("*.html")
+        for target, anchor in re.findall(
+            r'viewcode-back" href="(.*?)#(.*?)"', page.read_text("utf-8")
+        )
+    }
+    pages = {target: target.read_text("utf-8") for target, _ in links}
+    assert links and not [a for target, a in links if f'id="{a}"' not in pages[target]]
 
 
 def test_a_broken_link_fails_the_build_and_keeps_the_old_site(top, capsys, monkeypatch):

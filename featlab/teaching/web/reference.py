@@ -107,12 +107,21 @@ def _page(package: ModuleType, names: list[str]) -> str:
     return "\n".join(parts)
 
 
+def _shortcuts(names: list[str]) -> str:
+    """The top page only links to its names: Sphinx can lead from the source back to just one entry."""
+    rooms = [getattr(featlab, name).__module__.split(".")[1] for name in names]
+    links = [
+        f"- ``fl.{name}`` is :py:func:`featlab.{room}.{name}`"
+        for name, room in zip(names, rooms, strict=True)
+    ]
+    return "\n".join([_page(featlab, []), *links, ""])
+
+
 def reference_pages(package: ModuleType = featlab) -> dict[str, str]:
     """The text of a page for the package and for each one inside it, by name."""
     inside = {name: getattr(package, name) for name in package.__all__}
-    pages = {
-        package.__name__: _page(package, [n for n in inside if not inspect.ismodule(inside[n])])
-    }
+    names = [name for name in inside if not inspect.ismodule(inside[name])]
+    pages = {package.__name__: _shortcuts(names) if package is featlab else _page(package, names)}
     for module in filter(inspect.ismodule, inside.values()):
         if hasattr(module, "__path__"):
             pages |= reference_pages(module)

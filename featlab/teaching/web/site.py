@@ -10,6 +10,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from featlab.classroom.drawing.picture import PICTURE_TYPE
 from featlab.teaching.notebook_files import (
     is_checkout,
     read_notebook,
@@ -94,6 +95,10 @@ def _stage_notebook(course: Path, notebook: NotebookNode, page: Path) -> None:
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = _LINK.sub(keep_or_unlink, cell.source)
+        for output in cell.get("outputs", ()):
+            if picture := output.get("data", {}).pop(PICTURE_TYPE, None):
+                # Sphinx links a picture that has a width to its file, which a phone can enlarge.
+                cell.metadata.mystnb = {"image": {"alt": picture["alt"], "width": "100%"}}
     write_notebook(notebook, page)
 
 
