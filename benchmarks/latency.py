@@ -85,7 +85,7 @@ def extra_cell(page, code):
         code,
     )
     command(page, "notebook:run-cell")
-    output = page.locator(".jp-Cell.jp-mod-active .jp-OutputArea")
+    output = page.locator(".jp-Cell.jp-mod-active .jp-Cell-outputArea")
     output.locator("img, canvas").first.wait_for(state="attached")
     centre(page, output)
     yield output.locator(".noUi-handle").first
