@@ -5,26 +5,51 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import ndimage
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Dice, Function, Judged, Mistake, Paper, Value, agree, require
 from featlab.validation import Array
 
 _MEASURES = fl.shape.features, fl.shape.outlines, fl.shape.perimeter_estimates, fl.region_table
 
-by_hand = Value(
-    (20, 24, 4 * np.pi * 20 / 24**2, 1.5),
-    [
-        Mistake(
-            (20, 20, 4 * np.pi * 20 / 20**2, 1.5),
-            "That is the perimeter of the bounding rectangle. The notch adds two walls.",
-        ),
-        Mistake((20, 24, 24**2 / 20, 1.5), "That is the compactness. Circularity is 4πA / p²."),
-        Mistake((20, 24, 4 * np.pi * 20 / 24**2, 2 / 3), "Elongation is longest over shortest."),
-    ],
-    "Count the pixels, then the edges between inside and outside. Give three decimals.",
-    parts=("area", "perimeter", "circularity", "elongation"),
-)
+
+def _notched(height: int, width: int, depth: int, left: int, right: int) -> tuple[str, Value]:
+    require(height != width)
+    mask = np.ones((height, width), bool)
+    mask[:depth, left:right] = False
+    area, box = int(mask.sum()), 2 * (height + width)
+    perimeter, elongation = box + 2 * depth, max(height, width) / min(height, width)
+    circularity = 4 * np.pi * area / perimeter**2
+    grid = "\n".join(" ".join(row) for row in np.where(mask, "■", "·"))
+    return f"```text\n{grid}\n```", Value(
+        (area, perimeter, circularity, elongation),
+        [
+            Mistake(
+                (area, box, 4 * np.pi * area / box**2, elongation),
+                "That is the perimeter of the bounding rectangle. The notch adds its two sides.",
+            ),
+            Mistake(
+                (area, perimeter, perimeter**2 / area, elongation),
+                "That is the compactness. Circularity is 4πA / p².",
+            ),
+            Mistake(
+                (area, perimeter, circularity, 1 / elongation),
+                "Elongation is the longest axis divided by the shortest.",
+            ),
+        ],
+        "The area counts pixels, and the perimeter counts edges between inside and outside. "
+        "Circularity is 4πA / p². Elongation is the bounding rectangle's long side over its short side.",
+        parts=("area", "perimeter", "circularity", "elongation"),
+    )
+
+
+def _draw_notch(dice: Dice) -> tuple[int, ...]:
+    height, width = dice.integer(3, 7), dice.integer(4, 9)
+    return height, width, dice.integer(1, height - 1), *sorted(dice.sample(range(1, width), 2))
+
+
+by_hand = Paper("lesson02.by_hand", _notched, numbers=(4, 6, 2, 2, 4), draw=_draw_notch)
 
 
 def _masks() -> Iterator[tuple[Array]]:
@@ -32,6 +57,7 @@ def _masks() -> Iterator[tuple[Array]]:
     yield (np.array([[1, 1], [1, 0]], bool),)
     yield (np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], bool),)
     yield from ((fl.phantoms.silhouette(name, 40, angle=20),) for name in ("key", "star"))
+    yield (fl.sample("vertebra_mask"),)
 
 
 def _edges(mask: Array, *, margin: int = 1, axes: tuple[int, ...] = (0, 1)) -> int:
@@ -47,6 +73,10 @@ edges = Function(
         ),
         Mistake(partial(_edges, axes=(1,)), "Those are the left and right edges. Add the others."),
         Mistake(partial(_edges, axes=(0,)), "Those are the top and bottom edges. Add the others."),
+        Mistake(
+            lambda mask: int((mask & ~ndimage.binary_erosion(mask)).sum()),
+            "That counts boundary pixels. One pixel can have up to four edges with the outside.",
+        ),
     ],
     forbid=_MEASURES,
 )
@@ -67,8 +97,14 @@ steps = Function(
     _walked,
     _boundaries,
     [
-        Mistake(partial(_walked, closed=False), "One is mended. Now: does the walk get home?"),
-        Mistake(partial(_walked, norm=1), "One is mended. Now: how long is a diagonal step?"),
+        Mistake(
+            partial(_walked, closed=False),
+            "Diagonal steps are right. The step from the last pixel to the first is still missing.",
+        ),
+        Mistake(
+            partial(_walked, norm=1),
+            "The path is closed now. But a diagonal step has length √2, not 2.",
+        ),
     ],
     forbid=_MEASURES,
     starter=partial(_walked, closed=False, norm=1),
@@ -91,14 +127,19 @@ shoelace = Function(
     _shoelace,
     _polygons,
     [
-        Mistake(lambda x, y: 2 * _shoelace(x, y), "Each term is twice a triangle. Halve the sum."),
-        Mistake(lambda x, y: abs(_shoelace(x, y)), "Keep the sign: it is what subtracts a hole."),
+        Mistake(
+            lambda x, y: 2 * _shoelace(x, y), "Each term is twice a triangle's area. Halve the sum."
+        ),
+        Mistake(
+            lambda x, y: abs(_shoelace(x, y)),
+            "Keep the sign: a clockwise polygon has a negative area.",
+        ),
         Mistake(
             lambda x, y: -_shoelace(x, y), "The sign is reversed. np.roll(x, -1) is the next x."
         ),
         Mistake(
             lambda x, y: (x[:-1] @ y[1:] - y[:-1] @ x[1:]) / 2,
-            "The side from the last corner back to the first is missing.",
+            "The side from the last vertex back to the first is missing.",
         ),
     ],
     forbid=_MEASURES,
@@ -122,7 +163,7 @@ def _parts_objection(name_of: Any) -> str | None:
     for name in _PARTS * 8:
         size, angle = int(rng.integers(90, 260)), int(rng.integers(360))
         given = name_of(fl.phantoms.silhouette(name, size, angle=angle))
-        if given != name:
+        if not agree(given, name):
             return f"For silhouette({name!r}, {size}, angle={angle}) you answer {given!r}."
     return None
 

@@ -1,13 +1,39 @@
 """Posing shapes, and drawing their outlines of (row, col) points, for lessons 02 to 05."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
 import featlab as fl
-from featlab.classroom import BadSetting, remember
+from featlab.classroom import BadSetting, OwnImage, ShapeChoice, remember
 from featlab.classroom.drawing import Panel, colors
+from featlab.images.extent import box_around
 from featlab.validation import Array
 
 boundary_of = remember(fl.shape.trace_boundary)
+
+_REAL = {
+    "cell (microscope)": "cell_mask",
+    "horse": "horse",
+    "kidney (MR)": "kidney_mask",
+    "liver": "liver_mask",
+    "vertebra (CT)": "vertebra_mask",
+}
+
+
+def _sample(name: str, size: int, angle: float) -> Array:
+    if name not in _REAL:
+        return fl.phantoms.silhouette(name, size, angle=angle)
+    mask = fl.sample(_REAL[name])
+    return np.pad(mask[box_around(mask)], 2)
+
+
+def shape_list(
+    own: OwnImage, names: Sequence[str], *, size: int = 256, angle: float = 0
+) -> ShapeChoice:
+    """A choice of real masks, cropped to the object, and of phantoms at this size and angle."""
+    return ShapeChoice(own, {name: partial(_sample, name, size, angle) for name in names})
 
 
 @remember
@@ -22,11 +48,17 @@ def visible(shape: Array) -> Array:
     return shape
 
 
-def backdrop(panel: Panel, outline: Array, title: str, margin: float = 0.08) -> None:
-    """The shape in pale grey, filling the panel, with rows running down."""
+def backdrop(
+    panel: Panel, outline: Array, title: str, margin: float = 0.08, holding: Array | None = None
+) -> None:
+    """The shape in pale grey, with rows running down. The panel widens for the points `holding`."""
     panel.polygons([outline[:, ::-1]], colors.PALE)
     room = margin * np.ptp(outline, axis=0).max() + 1
-    (top, left), (bottom, right) = outline.min(axis=0) - room, outline.max(axis=0) + room
+    corners = np.array([outline.min(axis=0) - room, outline.max(axis=0) + room])
+    shown = (
+        corners if holding is None else np.vstack([corners, holding - room / 4, holding + room / 4])
+    )
+    (top, left), (bottom, right) = shown.min(axis=0), shown.max(axis=0)
     panel.axes(title, xlim=(left, right), ylim=(bottom, top), equal=True, boxed=False)
 
 
@@ -44,6 +76,11 @@ def dots(panel: Panel, points: Array, color: str, label: str = "", size: float =
 
 
 def turned(points: Array, angle: float) -> Array:
-    """Turned counter-clockwise on screen, about the origin."""
+    """Rotated counter-clockwise on screen, about the origin."""
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     return points @ np.array([[cos, sin], [-sin, cos]])
+
+
+def nearest(points: Array, x: float, y: float) -> int:
+    """The index of the (row, col) point that is nearest to the pointer."""
+    return int(np.hypot(*(points - (y, x)).T).argmin())
