@@ -4,39 +4,74 @@ import textwrap
 
 import ipywidgets as widgets
 import numpy as np
+from PIL import Image
 
 import featlab as fl
 from featlab.classroom import (
     BadSetting,
     Explorer,
     OwnImage,
-    ShapeChoice,
+    State,
     Steps,
+    Yours,
+    agree,
     choice,
     remember,
+    run_yours,
     slider,
+    switch,
 )
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.outline_marks import (
     backdrop,
     boundary_of,
     dots,
+    nearest,
     posed,
     ring,
+    shape_list,
     trail,
     turned,
+    visible,
 )
 from featlab.images.directions import NEIGHBOURS
+from featlab.images.extent import box_around
 from featlab.shape import Split
 from featlab.validation import Array
 
 _polygon = remember(fl.shape.approximate_polygon)
+_code = remember(fl.shape.chain_code)
+_SHAPES = ("horse", "vertebra (CT)", "kidney (MR)", "liver", "fish", "key", "star")
+# Digits are set out in this many rows and columns, with a gap after every fifth.
+_ROWS, _COLUMNS, _GAP = 10, 15, 0.7
 
 
 def _in_fives(code: Array, most: int) -> str:
     """A code in groups of five digits, which can be read and wrapped."""
     groups = textwrap.wrap(fl.shape.chain_text(code[:most]), 5)
     return " ".join(groups) + " …" * (len(code) > most) or "(no digits)"
+
+
+def _digit_places(count: int) -> Array:
+    row, col = np.divmod(np.arange(min(count, _ROWS * _COLUMNS)), _COLUMNS)
+    return np.column_stack([row, col + _GAP * (col // 5)])
+
+
+def _digits(
+    panel: Panel, code: Array, title: str, marked: int | None, read: int | None = None
+) -> None:
+    """Digits to point at. One is marked, and those after the first `read` are grey."""
+    places = _digit_places(len(code))
+    for index, ((row, col), digit) in enumerate(zip(places, code, strict=False)):
+        color = colors.INK if read is None or index < read else colors.GREY
+        backing = colors.YELLOW if index == marked else None
+        panel.text(col, row, f"{digit:x}", color, size=20, bold=index == marked, backing=backing)
+    title += f": the first {len(places)}" * (len(places) < len(code))
+    panel.axes(title, xlim=(-0.8, _COLUMNS + 2 * _GAP), ylim=(_ROWS - 0.4, -0.6), boxed=False)
+
+
+def _digit_at(x: float, y: float, count: int) -> int:
+    return nearest(_digit_places(max(count, 1)), x, y)
 
 
 @remember
@@ -55,8 +90,8 @@ def _neighbourhood(panel: Panel, window: Array, heading: int, digit: int) -> Non
     rows, cols = (NEIGHBOURS[tried] + 1).T
     panel.points(cols, rows, colors.RED, "outside", size=16, marker="X")
     for start, end, color, label in (
-        (1 - NEIGHBOURS[heading], np.ones(2), colors.BLUE, "came"),
-        (np.ones(2), 1 + NEIGHBOURS[digit], colors.ORANGE, "goes"),
+        (1 - NEIGHBOURS[heading], np.ones(2), colors.BLUE, "last step"),
+        (np.ones(2), 1 + NEIGHBOURS[digit], colors.ORANGE, "next step"),
     ):
         panel.arrow((start[1], start[0]), (end[1], end[0]), color, width=4)
         panel.legend(label, color=color, linewidth=4)
@@ -65,6 +100,7 @@ def _neighbourhood(panel: Panel, window: Array, heading: int, digit: int) -> Non
 def tracing(mask: OwnImage = None) -> Explorer:
     """The walk round a small shape, one pixel a step, and the digit that each step writes."""
     steps = Steps("step", 40, 9, interval=500)
+    picker = shape_list(mask, ("fish", "heart", "key", "star", "horse", "vertebra (CT)"))
 
     def draw(panels: list[Panel], mask: Array, step: int) -> Numbers:
         small = _coarse(mask)
@@ -74,7 +110,7 @@ def tracing(mask: OwnImage = None) -> Explorer:
             raise BadSetting("A single pixel has no neighbour to walk to. Try a larger shape.")
         step = steps.within(len(code))
         (row, col), heading = boundary[step], code[step - 1] if step else 6
-        panels[0].image(small, "The walk", colors="Greys", limits=(0, 3))
+        panels[0].image(small, "The walk, on a small copy", colors="Greys", limits=(0, 3))
         trail(panels[0], boundary[: step + 1], colors.BLUE)
         dots(panels[0], boundary[: step + 1], colors.BLUE, size=5)
         dots(panels[0], boundary[0], colors.INK, "start", 9)
@@ -82,14 +118,17 @@ def tracing(mask: OwnImage = None) -> Explorer:
         _neighbourhood(panels[1], small[row - 1 : row + 2, col - 1 : col + 2], heading, code[step])
         panels[2].paragraph(_in_fives(code[: step + 1], 140), "The code so far", size=22)
         return {
-            "came in direction": heading,
-            "looks first at": (heading - 2) % 8,
-            "goes in direction": code[step],
+            "last direction": heading,
+            "search starts at": (heading - 2) % 8,
+            "next direction": code[step],
             "steps in all": len(code),
         }
 
-    shapes = ShapeChoice(mask, ("fish", "heart", "letter F", "key", "star", "horse"))
-    return Explorer(draw, mask=shapes, step=steps)
+    return Explorer(draw, mask=picker, step=steps).on_drag(
+        0,
+        lambda x, y: {"step": nearest(boundary_of(_coarse(picker.value)), x, y)},
+        "Drag along the boundary.",
+    )
 
 
 @remember
@@ -103,17 +142,19 @@ def _splits(boundary: Array) -> list[Split]:
 
 def _show_split(panel: Panel, boundary: Array, split: Split, color: str, label: str) -> None:
     a, point, b = boundary[list(split[:3])]
-    share = np.clip((point - a) @ (b - a) / max((b - a) @ (b - a), 1), 0, 1)
-    trail(panel, np.array([point, a + share * (b - a)]), color, label, width=4)
+    fraction = np.clip((point - a) @ (b - a) / max((b - a) @ (b - a), 1), 0, 1)
+    trail(panel, np.array([point, a + fraction * (b - a)]), color, label, width=4)
     dots(panel, point, color, size=10)
 
 
 def splitting(mask: OwnImage = None) -> Explorer:
     """The polygon, one split a step, with the greatest deviation drawn."""
     steps = Steps("splits", 40, 2, interval=700)
+    picker, maximum = shape_list(mask, _SHAPES), slider("maximum deviation", 1, 40, 10)
 
     def draw(panels: list[Panel], mask: Array, limit: int, step: int) -> Numbers:
-        boundary = boundary_of(mask)
+        maximum.max = 40 * picker.scale
+        boundary, limit = boundary_of(picker.original), maximum.value
         splits = _splits(boundary)
         deviations = np.array([split.deviation for split in splits])
         needed = 1 + int(np.append(deviations[1:] <= limit, True).argmax())
@@ -126,7 +167,7 @@ def splitting(mask: OwnImage = None) -> Explorer:
         dots(shape, polygon, colors.BLUE)
         color = colors.GREEN if step == needed else colors.RED
         shown = deviations[: needed + 1]
-        curve.line(range(len(shown)), shown, colors.GREY)
+        curve.line(range(len(shown[: step + 1])), shown[: step + 1], colors.GREY)
         curve.hline(limit, colors.INK, "maximum deviation", dashed=True)
         if step < len(splits):
             _show_split(shape, boundary, splits[step], color, "greatest deviation")
@@ -146,42 +187,63 @@ def splitting(mask: OwnImage = None) -> Explorer:
             "vertices when finished": needed + 2,
         }
 
-    limit = slider("maximum deviation", 1, 40, 10)
-    return Explorer(draw, panels=2, mask=ShapeChoice(mask), limit=limit, step=steps)
+    return Explorer(draw, panels=2, mask=picker, limit=maximum, step=steps)
 
 
 def primitives(mask: OwnImage = None) -> Explorer:
-    """From boundary to polygon to primitives to digits."""
+    """From boundary to polygon to primitives to digits. Point at a digit to see its step."""
+    picker = shape_list(mask, _SHAPES)
+    maximum, cell = slider("maximum deviation", 1, 40, 4), slider("primitive length", 2, 40, 14)
 
-    def draw(panels: list[Panel], mask: Array, n: int, limit: int, length: int) -> Numbers:
-        boundary = boundary_of(mask)
-        polygon = _polygon(boundary, limit)
-        code = fl.shape.chain_code(polygon, directions=n, length=length)
+    def draw(
+        panels: list[Panel], mask: Array, n: int, limit: int, length: int, pointed: int | None
+    ) -> Numbers:
+        maximum.max = cell.max = 40 * picker.scale
+        boundary, length = boundary_of(picker.original), cell.value
+        polygon = _polygon(boundary, maximum.value)
+        code = _code(polygon, directions=n, length=length)
         chain = fl.shape.decode_chain(code, polygon[0], directions=n, length=length)
         backdrop(panels[0], boundary, "Polygon", 0.12)
         ring(panels[0], polygon, label="sides")
         dots(panels[0], polygon, colors.BLUE, "vertices")
-        backdrop(panels[1], boundary, "Primitives", 0.12)
+        backdrop(panels[1], boundary, "Primitives", 0.12, holding=chain)
         trail(panels[1], chain, colors.RED, "chain")
-        dots(panels[1], chain, colors.RED, size=min(5, length / 2))
+        dots(panels[1], chain, colors.RED, size=min(5, length / 2 / picker.scale))
         dots(panels[1], chain[0], colors.INK, "start", 9)
-        panels[2].paragraph(_in_fives(code, 150), "Chain code", size=19)
+        _digits(panels[2], code, "Chain code", pointed)
+        step = "point at a digit"
+        if pointed is not None and pointed < len(code):
+            start, end = chain[pointed : pointed + 2]
+            dots(panels[1], (start + end) / 2, colors.YELLOW, size=34)
+            panels[1].arrow((start[1], start[0]), (end[1], end[0]), colors.INK, width=3)
+            step = f"{code[pointed]:x}: {_in_words(end - start)}"
         return {
             "boundary pixels": len(boundary),
             "vertices": len(polygon),
             "digits": len(code),
             "bits": len(code) * round(np.log2(n)),
-            "gap at the end": np.hypot(*(chain[-1] - chain[0])),
+            "step": step,
         }
 
     return Explorer(
         draw,
         panels=[[4, 4, 3]],
-        mask=ShapeChoice(mask),
+        mask=picker,
         n=choice("directions", [4, 8, 16], 8),
-        limit=slider("maximum deviation", 1, 40, 4),
-        length=slider("primitive length", 2, 40, 14),
+        limit=maximum,
+        length=cell,
+        pointed=State(),
+    ).on_hover(
+        2,
+        lambda x, y: {"pointed": _digit_at(x, y, _ROWS * _COLUMNS)},
+        "Point at a digit to see its step.",
     )
+
+
+def _in_words(move: Array) -> str:
+    down, across = move
+    parts = (across, "right" if across > 0 else "left"), (down, "down" if down > 0 else "up")
+    return ", ".join(f"{abs(size):g} {way}" for size, way in parts if size)
 
 
 def _arrows(panel: Panel, starts: Array, steps: Array, code: Array, color: str) -> None:
@@ -196,87 +258,126 @@ def _arrows(panel: Panel, starts: Array, steps: Array, code: Array, color: str) 
             panel.text(col, row, digit, size=17, backing=colors.WHITE)
 
 
-def decoding(code: str = "110000554455533") -> Explorer:
-    """Type a code, and see the path that it describes."""
+def _compass(panel: Panel, moves: Array, marked: Array) -> None:
+    for digit, (row, col) in enumerate(moves):
+        color, width = (colors.RED, 5) if digit in marked else (colors.GREY, 2)
+        panel.arrow((0, 0), (col, row), color, width=width)
+        beyond = 1 + 0.22 / np.hypot(row, col)
+        panel.text(beyond * col, beyond * row, f"{digit:x}", size=20, bold=True)
+    reach = np.abs(moves).max() + 0.5
+    panel.axes("Directions", xlim=(-reach, reach), ylim=(reach, -reach), equal=True, boxed=False)
 
-    def draw(panels: list[Panel], text: str, n: int) -> Numbers:
+
+def decoding(code: str = "110000554455533", yours: Yours = None) -> Explorer:
+    """Type a code, and follow its path digit by digit.
+
+    `yours(digits)` is a function that gives the (row, col) points of a code in eight directions.
+    """
+    steps = Steps("digits read", 15, 2 if yours is None else 15, interval=500)
+
+    def draw(panels: list[Panel], text: str, read: int, n: int = 8) -> Numbers:
         try:
             digits = fl.shape.chain_digits(text, directions=n)
         except ValueError:
             raise BadSetting(f"With {n} directions, use only the digits 0 to {n - 1:x}.") from None
-        key, walk = panels
-        moves = fl.shape.chain_primitives(n)
-        for digit, (row, col) in enumerate(moves):
-            key.arrow((0, 0), (col, row), colors.GREY)
-            beyond = 1 + 0.22 / np.hypot(row, col)
-            key.text(beyond * col, beyond * row, f"{digit:x}", size=20, bold=True)
-        reach = np.abs(moves).max() + 0.5
-        key.axes("Digits", xlim=(-reach, reach), ylim=(reach, -reach), equal=True, boxed=False)
-        path = fl.shape.decode_chain(digits, directions=n)
-        _arrows(walk, path[:-1], moves[digits], digits, colors.BLUE)
+        (key, words, walk), read = panels, steps.within(len(digits) + 1)
+        moves, whole = fl.shape.chain_primitives(n), fl.shape.decode_chain(digits, directions=n)
+        path, last = whole[: read + 1], slice(max(read - 1, 0), read)
+        _compass(key, moves, digits[last])
+        _digits(words, digits, "Code", read - 1, read)
+        numbers = {
+            "digits read": f"{read} of {len(digits)}",
+            "last step": _in_words(moves[digits[last]].sum(axis=0)) or "none",
+            "position": _in_words(path[-1]) or "at the start",
+        }
+        if yours is not None:
+            theirs = (
+                run_yours(yours, digits[:read].tolist(), like=path, any_length=True)
+                if read
+                else path
+            )
+            trail(walk, theirs, colors.YELLOW, "yours", width=12)
+            numbers["your points"] = "the same" if agree(theirs, path) else "different"
+            whole = np.vstack([whole, theirs])
+        _arrows(walk, path[:-1], moves[digits[:read]], digits[:read], colors.BLUE)
+        _arrows(walk, path[last], moves[digits[last]], digits[last], colors.RED)
         dots(walk, path[0], colors.INK, "start", 13)
-        dots(walk, path[-1], colors.ORANGE, "end", 9)
-        (top, left), (bottom, right) = path.min(axis=0) - 0.8, path.max(axis=0) + 0.8
+        dots(walk, path[-1], colors.ORANGE, "now", 9)
+        (top, left), (bottom, right) = whole.min(axis=0) - 0.8, whole.max(axis=0) + 0.8
         walk.axes("The path", xlim=(left, right), ylim=(bottom, top), equal=True, boxed=False)
-        down, across = path[-1]
-        where = f"{abs(across)} {'left' if across < 0 else 'right'}, {abs(down)} {'down' if down > 0 else 'up'}"
-        return {"digits": len(digits), "the path ends": where if path[-1].any() else "at its start"}
+        return numbers
 
-    text = widgets.Text(code, description="code", layout={"width": "460px"})
-    return Explorer(draw, panels=[[1, 2]], text=text, n=choice("directions", [4, 8, 16], 8))
+    text = widgets.Text(code, description="code", layout={"width": "380px", "max_width": "95%"})
+    directions = {"n": choice("directions", [4, 8, 16], 8)} if yours is None else {}
+    return Explorer(draw, panels=[[3, 3, 5]], text=text, **directions, read=steps).on_hover(
+        1,
+        lambda x, y: {"read": 1 + _digit_at(x, y, steps.slider.max)},
+        "Point at a digit to see its step.",
+    )
+
+
+@remember
+def _traced_at(mask: Array, angle: int) -> Array:
+    """The boundary of the rotated mask, about its middle. Multiples of 90° lose no pixel."""
+    image = Image.fromarray(np.pad(mask[box_around(mask)], 2) * np.uint8(255))
+    rotated = np.asarray(image.rotate(angle, Image.Resampling.BILINEAR, expand=True)) > 127
+    boundary = fl.shape.trace_boundary(visible(rotated))
+    return boundary - (boundary.min(axis=0) + boundary.max(axis=0)) // 2
+
+
+def _compare_codes(panel: Panel, first: Array, code: Array) -> Numbers:
+    panel.axes("The first 40 digits", xlim=(0, 1), ylim=(3, 0), boxed=False)
+    stages = {
+        "code": fl.shape.chain_digits,
+        "first difference": fl.shape.first_difference,
+        "shape number": fl.shape.shape_number,
+    }
+    verdicts = {}
+    for row, (name, stage) in enumerate(stages.items()):
+        before, now = stage(first), stage(code)
+        same = np.array_equal(before, now)
+        verdicts[name] = "unchanged" if same else "changed"
+        panel.text(0, row, name.capitalize(), size=19, anchor=(0, 1), bold=True)
+        for drop, label, digits, color in (
+            (0.29, "at first", before, colors.GREY),
+            (0.58, "now", now, colors.BLUE if same else colors.RED),
+        ):
+            panel.text(0, row + drop, label, colors.GREY, size=19, anchor=(0, 1))
+            panel.text(0.13, row + drop, _in_fives(digits, 40), color, size=19, anchor=(0, 1))
+    return verdicts
 
 
 def shape_numbers(mask: OwnImage = None) -> Explorer:
-    """What turning a shape, and starting elsewhere, do to its code and to its shape number."""
+    """What rotating a mask, and starting elsewhere, do to its code and to its shape number."""
+    picker = shape_list(
+        mask, ("fish", "letter F", "leaf", "vertebra (CT)", "kidney (MR)", "horse"), size=40
+    )
+    rotation = slider("rotation, degrees", 0, 345, 0, 15)
 
-    def draw(panels: list[Panel], mask: Array, angle: int, start: int) -> Numbers:
-        boundary = boundary_of(mask)
-        upright = boundary - (boundary.min(axis=0) + boundary.max(axis=0)) / 2
-        reach = np.hypot(*upright.T).max() + 1
-        outline, length = turned(upright, angle), len(boundary) / 28
-        first, code = (fl.shape.chain_code(p, length=length) for p in (upright, outline))
-        chain = fl.shape.decode_chain(code, outline[0], length=length)
-        start %= max(len(code), 1)
-        code = np.roll(code, -start)
-        shape, words = panels[0], panels[1]
+    def draw(panels: list[Panel], mask: Array, coarse: bool, angle: int, start: int) -> Numbers:
+        upright, boundary = _traced_at(picker.original, 0), _traced_at(picker.original, angle)
+        outline = np.roll(boundary, -(start * len(boundary) // 100), axis=0)
+        length = max(2, round(len(upright) / 28)) if coarse else 1
+        first, code = _code(upright, length=length), fl.shape.chain_code(outline, length=length)
+        chain, shape = fl.shape.decode_chain(code, outline[0], length=length), panels[0]
         shape.polygons([outline[:, ::-1]], colors.PALE)
-        ring(shape, chain, colors.RED)
-        dots(shape, chain, colors.RED, size=5)
-        dots(shape, chain[start], colors.INK, "start", 11)
-        side = 1.15 * reach
+        trail(shape, chain, colors.RED)
+        dots(shape, chain[0], colors.INK, "start", 12)
+        side = max(1.15 * np.hypot(*upright.T).max(), abs(chain).max(), abs(outline).max()) + 1
         shape.axes("Chain", xlim=(-side, side), ylim=(side, -side), equal=True, boxed=False)
-        words.axes(xlim=(0, 1), ylim=(3, 0), boxed=False)
-        verdicts = {}
-        stages = {
-            "code": fl.shape.chain_digits,
-            "first difference": fl.shape.first_difference,
-            "shape number": fl.shape.shape_number,
-        }
-        for row, (name, stage) in enumerate(stages.items()):
-            same = np.array_equal(stage(first), stage(code))
-            verdicts[name] = "unchanged" if same else "changed"
-            for drop, text, color in (
-                (0, name.capitalize(), colors.INK),
-                (0.27, _in_fives(stage(first), 40), colors.GREY),
-                (0.54, _in_fives(stage(code), 40), colors.BLUE if same else colors.RED),
-            ):
-                words.text(
-                    0.13 * bool(drop),
-                    row + drop,
-                    text,
-                    color,
-                    size=21,
-                    anchor=(0, 1),
-                    bold=not drop,
-                )
-            for drop, text in ((0.27, "at first"), (0.54, "now")):
-                words.text(0, row + drop, text, colors.GREY, size=21, anchor=(0, 1))
-        return verdicts
+        return {"primitive length": length, "digits": len(code)} | dict(
+            _compare_codes(panels[1], first, code)
+        )
+
+    def start_at(x: float, y: float) -> dict[str, float]:
+        boundary = _traced_at(picker.original, rotation.value)
+        return {"start": 100 * nearest(boundary, x, y) / len(boundary)}
 
     return Explorer(
         draw,
         panels=[[1, 2]],
-        mask=ShapeChoice(mask, ("fish", "letter F", "leaf", "key", "star", "horse")),
-        angle=slider("turn, degrees", 0, 345, 0, 15),
-        start=slider("start at digit", 0, 12, 4),
-    )
+        mask=picker,
+        coarse=switch("coarse grid"),
+        angle=rotation,
+        start=slider("start, % of boundary", 0, 99, 10),
+    ).on_drag(0, start_at, "Drag the starting point.")
