@@ -1,9 +1,6 @@
 from .boundary import outlines as outlines
 from .boundary import perimeter_estimates as perimeter_estimates
-from .boundary import smooth_stairs as smooth_stairs
 from .boundary import trace_boundary as trace_boundary
-from .boundary import true_corners as true_corners
-from .boundary import walk_boundary as walk_boundary
 from .chains import chain_code as chain_code
 from .chains import chain_digits as chain_digits
 from .chains import chain_primitives as chain_primitives
@@ -29,7 +26,6 @@ from .measures import Rectangle as Rectangle
 from .measures import bounding_rectangle as bounding_rectangle
 from .measures import convex_hull as convex_hull
 from .measures import features as features
-from .measures import fit_rectangle as fit_rectangle
 from .moments import Ellipse as Ellipse
 from .moments import central_moments as central_moments
 from .moments import centroid as centroid

@@ -47,7 +47,7 @@ def trace_boundary(mask: ArrayLike) -> IntArray:
     """The (row, col) pixels round the outside of a region, counter-clockwise (lesson 03).
 
     The walk starts at the leftmost pixel of the top row, and does not repeat it at the end. Pixels
-    that touch at a corner are connected. Holes are ignored, and of several parts the largest is
+    are 8-connected. Holes are ignored, and of several parts the largest is
     traced (the first, if they tie). Where the region is one pixel thin, the walk passes twice.
 
     >>> trace_boundary([[1, 1], [1, 1]]).tolist()
@@ -149,7 +149,7 @@ class PerimeterEstimates(NamedTuple):
 
 
 def perimeter_estimates(mask: ArrayLike) -> PerimeterEstimates:
-    """Rival estimates of the length round the outside of the largest part (lesson 02).
+    """Four estimates of the length round the outside of the largest part (lesson 02).
 
     `pixels` counts the pixels of the traced boundary, and `steps` adds 1 or √2 for each step
     between them, as OpenCV's arcLength does. `edges` counts pixel edges. `smoothed` is their length

@@ -143,9 +143,9 @@ def decode_chain(
 
 
 def first_difference(code: ArrayLike, *, directions: int = 8) -> IntArray:
-    """The left turn into each step, d[i] = (c[i] - c[i-1]) mod directions (lesson 03).
+    """The change of direction at each step, d[i] = (c[i] - c[i-1]) mod directions (lesson 03).
 
-    The code is read as a ring, so d[0] is the turn from the last step to the first.
+    The code is circular, so d[0] is the change from the last step to the first.
 
     >>> chain_text(first_difference("002255"))
     '302030'
@@ -172,11 +172,12 @@ def _least_start(digits: list[int]) -> int:
 
 
 def shape_number(code: ArrayLike, *, directions: int = 8) -> IntArray:
-    """The first difference, started where it reads as the smallest number (lesson 03).
+    """The first difference, circularly shifted to give the smallest number (lesson 03).
 
     It is the same wherever the code starts, and when one number is added to every digit. So a
     traced boundary's code, in 4 or 8 directions, keeps its number under a rotation by 90 degrees.
-    A coarser code may not: its grid hangs on the first point, which the rotation changes.
+    A coarser code may not: its grid starts at the first point, and the rotation changes which
+    point that is.
 
     >>> chain_text(shape_number("002255")), chain_text(shape_number("477224"))
     ('020303', '020303')

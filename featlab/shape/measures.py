@@ -35,10 +35,10 @@ def features(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> Features:
     """The measures of one region (lesson 02).
 
     The area counts pixels, and the perimeter p is the length of `outlines(mask)`. Circularity
-    4πA / p² and compactness p² / A take A from those same outlines, so circularity never passes 1.
-    Elongation is the longest axis over the shortest. Rectangularity and solidity are the area's
-    share of the bounding rectangle and of the convex hull; convexity is the hull's perimeter over
-    p, up to 1. The hole share is how much of the area within the outer outlines is holes.
+    4πA / p² and compactness p² / A take A from those same outlines, so circularity never exceeds 1.
+    Elongation is the longest axis over the shortest. Rectangularity and solidity are the area
+    divided by that of the bounding rectangle and of the convex hull; convexity is the hull's perimeter
+    over p, up to 1. `hole_share` is the fraction of the area within the outer outlines that is holes.
 
     All that the mask marks is one region: its parts add up, and a hole takes away area and adds
     perimeter. To ignore holes, use scipy.ndimage.binary_fill_holes; to measure the parts one by
@@ -109,9 +109,9 @@ def _convex_hulls(runs: Runs) -> Polygons:
 
 
 def convex_hull(mask: ArrayLike) -> FloatArray:
-    """The (row, col) corners of a band stretched round the pixels, counter-clockwise (lesson 02).
+    """The (row, col) vertices of the pixels' convex hull, counter-clockwise (lesson 02).
 
-    Each pixel is a unit square, so the corners lie halfway between pixel centres.
+    Each pixel is a unit square, so the vertices lie halfway between pixel centres.
 
     >>> convex_hull([[1, 0, 1]]).tolist()
     [[-0.5, -0.5], [0.5, -0.5], [0.5, 2.5], [-0.5, 2.5]]
