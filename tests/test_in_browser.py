@@ -291,7 +291,7 @@ def test_the_terminal_finds_featlab_though_the_output_is_redirected(reopen, yest
     found = yesterday["folder"] / "found"
     for _ in range(60):
         # Keys are lost until the terminal has connected.
-        page.keyboard.type("\ncommand -v featlab > part; mv part found\n")
+        page.keyboard.type(f"\ncommand -v featlab > part; mv part {found}\n")
         page.wait_for_timeout(1000)
         if found.exists():
             break
