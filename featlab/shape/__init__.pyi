@@ -20,7 +20,6 @@ from .hough import circle_votes as circle_votes
 from .hough import hough_circles as hough_circles
 from .hough import hough_lines as hough_lines
 from .hough import line_votes as line_votes
-from .hough import vote_for_lines as vote_for_lines
 from .measures import Features as Features
 from .measures import Rectangle as Rectangle
 from .measures import bounding_rectangle as bounding_rectangle

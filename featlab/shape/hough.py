@@ -49,7 +49,7 @@ def _require_affordable(cells: int, votes: int) -> None:
 
 
 @numba.njit(cache=True)
-def vote_for_lines(votes: Array, x: Array, y: Array, theta: Array, vote: int) -> None:
+def _vote_for_lines(votes: Array, x: Array, y: Array, theta: Array, vote: int) -> None:
     """At every angle, each point (x, y) votes for the one line that passes through it."""
     zero = votes.shape[1] // 2  # the column of rho = 0
     for k in range(len(theta)):
@@ -79,7 +79,7 @@ def line_votes(edges: ArrayLike, *, angles: int = 180) -> LineVotes:
     theta, rho = np.arange(angles) * 180 / angles, np.arange(-reach, reach + 1)
     votes = np.zeros((angles, len(rho)), np.int32)
     x, y = _xy(mask)
-    vote_for_lines(votes, x, y, theta, 1)
+    _vote_for_lines(votes, x, y, theta, 1)
     return LineVotes(votes, theta, rho)
 
 
@@ -135,13 +135,13 @@ def hough_lines(
             break
         lines.append(Line(theta, round(rho, 9) + 0.0, pixels))
         fewest = min_pixels or max(fewest, pixels // 3)
-        vote_for_lines(table.votes, x[on_line], y[on_line], table.theta, -1)
+        _vote_for_lines(table.votes, x[on_line], y[on_line], table.theta, -1)
         x, y = x[~on_line], y[~on_line]
     return lines
 
 
 class Circle(NamedTuple):
-    """A centre and a radius, and the share of that ring's pixels that are edge pixels."""
+    """A centre and a radius, and the fraction (`share`) of that ring's pixels that are edge pixels."""
 
     row: int
     col: int
@@ -218,7 +218,7 @@ def hough_circles(
 ) -> list[Circle]:
     """Up to `count` circles of a thin edge mask, the most complete first (lesson 06).
 
-    A circle's share is its votes over the pixels in its ring, so that large circles are not
+    A circle's `share` is its votes divided by the pixels in its ring, so that large circles are not
     favoured. Once it is found, the pixels within 2.5 of it take their votes back. Circles may
     overlap, share a centre, or have their centre outside the image.
 

@@ -169,10 +169,10 @@ def size_map(mask: ArrayLike) -> Array:
 
 
 def pattern_spectrum(mask: ArrayLike) -> FloatArray:
-    """PS(r): the share of the area that a disc of radius r can reach, and no larger disc can.
+    """PS(r): the fraction of the area that a disc of radius r can reach, and no larger disc can.
 
     Digital discs do not nest exactly, so differences between the areas of successive openings can
-    be negative. Counting each pixel once, at its largest disc, gives shares that add up to 1.
+    be negative. Counting each pixel once, at its largest disc, gives fractions that add up to 1.
 
     >>> (9 * pattern_spectrum(np.ones((3, 3)))).round()
     array([4., 5.])
@@ -209,9 +209,9 @@ def _one_of_each_group(pixels: Array, shape: tuple[int, ...]) -> Array:
 
 
 def skeleton(mask: ArrayLike) -> Skeleton:
-    """Thin a shape to lines one pixel wide, keeping its pieces and its holes (lesson 06).
+    """Thin a shape to lines one pixel wide, keeping its components and holes (lesson 06).
 
-    The thinning is scikit-image's. An end has one link, and a junction three or more; junction
+    The thinning is scikit-image's. An end point has one link, and a junction three or more; junction
     pixels that touch count once. A straight link has length 1 and a diagonal one √2.
 
     >>> tee = skeleton([[1, 1, 1, 1, 1], [0, 0, 1, 0, 0], [0, 0, 1, 0, 0], [0, 0, 1, 0, 0]])

@@ -8,19 +8,33 @@ import numpy as np
 from scipy import ndimage
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Function, Judged, Mistake, Paper, Value, agree
 from featlab.validation import Array
 
-by_hand = Value(
-    (4, 0.5**0.5, -3, -7 * 0.5**0.5),
-    [
-        Mistake((4, 7 * 0.5**0.5, 3, -(0.5**0.5)), "y points up, so y = -row."),
-        Mistake((3, -(0.5**0.5), -4, -7 * 0.5**0.5), "x is the column, the second number."),
-        Mistake((4, 1, -3, -5), "Give rho before it is rounded."),
-    ],
-    "The pixel is at x = 4, y = -3. Use rho = x cos(theta) + y sin(theta).",
-    tolerance=0.01,
-    parts=("rho_0", "rho_45", "rho_90", "rho_135"),
+
+def _one_pixel(row: int, col: int) -> tuple[str, Value]:
+    def rho(x: int, y: int) -> tuple[float, ...]:
+        angles = np.radians([0, 45, 90, 135])
+        return tuple(x * np.cos(angles) + y * np.sin(angles))
+
+    question = (
+        rf"An edge pixel is at row {row}, column {col}. Find its $\rho$ at 0°, 45°, 90° and 135°."
+    )
+    return question, Value(
+        rho(col, -row),
+        [
+            Mistake(rho(col, row), "y points up, so y = -row."),
+            Mistake(rho(row, -col), "x is the column, and y is minus the row."),
+            Mistake(tuple(np.round(rho(col, -row))), "Do not round rho to a whole number."),
+        ],
+        "Use rho = x cos(theta) + y sin(theta), with x = column and y = -row.",
+        tolerance=0.01,
+        parts=("rho_0", "rho_45", "rho_90", "rho_135"),
+    )
+
+
+by_hand = Paper(
+    "lesson06.by_hand", _one_pixel, numbers=(3, 4), draw=lambda dice: dice.sample(range(1, 13), 2)
 )
 
 
@@ -30,6 +44,7 @@ def _cells() -> Iterator[tuple[Array, int, int]]:
     rng = np.random.default_rng(6)
     for theta, rho in ((0, 7), (20, 9), (70, -5), (110, -14), (163, -20)):
         yield rng.random((30, 40)) < 0.5, theta, rho
+    yield np.ones((2, 300), bool), 90, 0
 
 
 def _cell(edges: Array, angle: float, rho: int, *, up: int = -1, rounding: Any = np.round) -> int:
@@ -44,6 +59,7 @@ one_cell = Function(
     [
         Mistake(partial(_cell, up=1), "Rows count downwards and y points up: y = -row."),
         Mistake(partial(_cell, rounding=np.trunc), "int() cuts towards zero. Round instead."),
+        Mistake(partial(_cell, rounding=np.floor), "Round to the nearest whole number, not down."),
         Mistake(partial(_cell, rounding=np.asarray), "Round each rho before you compare it."),
         Mistake(
             lambda edges, theta, rho: _cell(edges, np.degrees(theta), rho),
@@ -60,10 +76,10 @@ one_cell = Function(
 wrong_radius = Choice(
     "d",
     {
-        "a": "A ring passes through the centre only if its radius is right. These all overshoot.",
-        "b": "The rings do reach that far, but their votes are spread thinly along so long a rim.",
+        "a": "A ring passes through the centre only if its radius is right. These all pass beyond it.",
+        "b": "The rings do reach that far, but there the votes are spread along a very long circle.",
         "c": "Only two rings cross at each point of the circle. Where do many run side by side?",
-        "d": "Each ring passes 24 − 20 = 4 pixels beyond the centre, and they crowd together there.",
+        "d": "Each ring passes 24 − 20 = 4 pixels beyond the centre, and many overlap there.",
     },
 )
 
@@ -73,6 +89,7 @@ def _masks() -> Iterator[tuple[Array]]:
     yield (np.ones((3, 3), bool),)
     rng = np.random.default_rng(6)
     yield from ((rng.random(shape) < 0.9,) for shape in ((5, 6), (12, 9), (30, 31)))
+    yield (fl.sample("horse")[::4, ::4],)
 
 
 _SQUARE = np.ones((3, 3), bool)
@@ -88,18 +105,25 @@ erode = Function(
         ),
         Mistake(
             lambda mask: ndimage.minimum_filter(mask, 3, mode="wrap"),
-            "np.roll brings the far side round. Pad the mask with False first.",
+            "The opposite borders are treated as neighbours, as np.roll does. Pad with False first.",
         ),
         Mistake(
             lambda mask: ndimage.minimum_filter(mask, 3),
             "Beyond the border is background, so no pixel on the border survives.",
         ),
     ],
-    forbid=[fl.shape.erosion, fl.shape.dilation, ndimage.binary_erosion],
+    forbid=[
+        fl.shape.erosion,
+        fl.shape.dilation,
+        ndimage.binary_erosion,
+        ndimage.binary_dilation,
+        ndimage.grey_erosion,
+        ndimage.minimum_filter,
+    ],
 )
 
 
-def _sieves() -> Iterator[tuple[Array, int]]:
+def _masks_and_radii() -> Iterator[tuple[Array, int]]:
     holed = np.pad(np.ones((5, 5), bool), 1)
     holed[1, 3] = False
     # With these margins, dilating and then eroding is the same as a closing.
@@ -113,19 +137,19 @@ def _lost(mask: Array, radius: int, *, keep: Any, whole: Any = np.count_nonzero)
 
 thin_share = Function(
     partial(_lost, keep=fl.shape.opening),
-    _sieves,
+    _masks_and_radii,
     [
         Mistake(
             partial(_lost, keep=fl.shape.closing),
-            "One is mended. Now: can your result be negative? Which step should come first?",
+            "The division is right. But your result can be negative: which step should come first?",
         ),
         Mistake(
             partial(_lost, keep=fl.shape.opening, whole=np.size),
-            "One is mended. Now: a share of what? The margin round the shape should not matter.",
+            "The opening is right. But a fraction of what? The background should not be counted.",
         ),
         Mistake(
             partial(_lost, keep=fl.shape.erosion),
-            "Erosion alone also shaves the thick parts. Dilate afterwards to grow them back.",
+            "Erosion alone also shrinks the thick parts. Dilate afterwards to restore them.",
         ),
     ],
     forbid=[],
@@ -135,10 +159,10 @@ thin_share = Function(
 )
 
 
-def _gear(teeth: int, radius: int, turn: float) -> Array:
+def _gear(teeth: int, radius: int, phase: float) -> Array:
     """A phantom gear whose teeth are about 8 pixels wide and 14 long, with pinholes in it."""
     z = np.add.outer(1j * np.arange(-100, 100), np.arange(-100, 100))
-    tooth = abs((np.angle(z) * teeth / (2 * np.pi) + turn) % 1 - 0.5) * 2 * np.pi / teeth
+    tooth = abs((np.angle(z) * teeth / (2 * np.pi) + phase) % 1 - 0.5) * 2 * np.pi / teeth
     gear = (abs(z) <= radius) | ((abs(z) <= radius + 14) & (tooth * abs(z) <= 4))
     gear[70:131:15, 70:131:15] = False
     return gear
@@ -151,17 +175,18 @@ def _count_teeth(mask: Array, *, mend: int = 2, tidy: int = 2) -> int:
 
 
 def _gear_objection(count_teeth: Any) -> str | None:
-    for teeth, radius, turn in ((12, 60, 0.0), (7, 50, 0.3), (19, 80, 0.6), (16, 70, 0.1)):
-        found = count_teeth(_gear(teeth, radius, turn))
-        if not isinstance(found, int | np.integer):
-            return "Return the number of teeth, as a whole number."
-        if found != teeth:
-            cause = (
-                "Slivers along the rim, or the pinholes, are being counted too."
-                if found > teeth
-                else "Some teeth are lost, or are joined to each other."
-            )
-            return f"A gear with {teeth} teeth gives {found}. {cause}"
+    for teeth, radius, phase in ((12, 60, 0.0), (7, 50, 0.3), (19, 80, 0.6), (16, 70, 0.1)):
+        found = count_teeth(_gear(teeth, radius, phase))
+        if agree(found, teeth):
+            continue
+        if np.ndim(found) or not agree(found, round(float(found))):
+            return "Return the number of teeth, as one whole number."
+        cause = (
+            "Are thin strips along the rim, or the pinholes, counted too?"
+            if float(found) > teeth
+            else "Are some teeth lost, or joined to each other?"
+        )
+        return f"A gear of radius {radius} with {teeth} teeth gives {found}. {cause}"
     return None
 
 
@@ -170,7 +195,7 @@ teeth = Judged(
     _gear_objection,
     _count_teeth,
     [
-        Mistake(partial(_count_teeth, tidy=0), "Slivers along the rim"),
-        Mistake(partial(_count_teeth, tidy=6), "Some teeth are lost"),
+        Mistake(partial(_count_teeth, tidy=0), "strips along the rim"),
+        Mistake(partial(_count_teeth, tidy=6), "some teeth lost"),
     ],
 )

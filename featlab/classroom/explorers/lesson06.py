@@ -1,18 +1,26 @@
 """Explorers for lesson 06, the Hough transform and morphology."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from scipy import ndimage
 from skimage.feature import canny
 
 import featlab as fl
 from featlab.classroom import (
+    Comparison,
     Explorer,
     ImageChoice,
     OwnImage,
     ShapeChoice,
+    State,
     Steps,
+    Yours,
     choice,
+    reduce,
     remember,
+    run_yours,
     slider,
 )
 from featlab.classroom.drawing import Numbers, Panel, colors
@@ -20,8 +28,37 @@ from featlab.shape import Line, LineVotes
 from featlab.validation import Array
 
 _SIDE = 256
-_SHARES = 20
+_BATCHES = 20
 _line_votes = remember(fl.shape.line_votes)
+_hough_lines = remember(fl.shape.hough_lines)
+_size_map = remember(fl.shape.size_map)
+
+
+def _samples(*names: str, side: int = _SIDE) -> dict[str, Callable[[], Array]]:
+    """Phantoms and images by name, at a size that is quick to work on."""
+
+    def load(name: str) -> Array:
+        if name == "retinal vessels":
+            return reduce(fl.sample("vessels_mask")[200:456, 300:556], side)
+        if name in fl.phantoms.SILHOUETTES:
+            return fl.phantoms.silhouette(name, side)
+        return reduce(fl.sample(f"{name}_mask" if name in ("skull", "vertebra") else name), side)
+
+    return {name: partial(load, name) for name in names}
+
+
+def _if_reduced(picker: ImageChoice, in_the_file: Numbers | None = None) -> Numbers:
+    """For a large image of the reader's: say that a copy was measured, and give the file's value."""
+    if picker.scale == 1:
+        return {}
+    return {"measured on a copy": f"{picker.scale} times smaller", **(in_the_file or {})}
+
+
+def _rho_in_the_file(line: Line, scale: int) -> Numbers:
+    # A reduced pixel stands at the middle of its block, not at the block's first pixel.
+    angle = np.radians(line.theta)
+    rho = scale * line.rho + (scale - 1) / 2 * (np.cos(angle) - np.sin(angle))
+    return {"ρ in the file": f"{rho:z.0f}"}
 
 
 @remember
@@ -44,12 +81,16 @@ def _cluttered_edges(image: Array, percent: int) -> Array:
     return _edges(image, 2) | (_chance(image.shape) < percent / 100)
 
 
-def _voted(panel: Panel, edges: Array, shares: int) -> Array:
-    """Show the edges, and give those that have voted so far, from the top row down."""
+@remember
+def _voters(edges: Array, batches: int) -> Array:
+    """The edge pixels that have voted so far, from the top row down."""
     pixels, voters = np.flatnonzero(edges), np.zeros(edges.shape, bool)
-    voters.flat[pixels[: len(pixels) * shares // _SHARES]] = True
-    panel.image(edges * np.uint8(90) + voters * np.uint8(165), "Edges: white once they vote")
+    voters.flat[pixels[: len(pixels) * batches // _BATCHES]] = True
     return voters
+
+
+def _draw_voters(panel: Panel, edges: Array, voters: Array) -> None:
+    panel.image(edges * np.uint8(90) + voters * np.uint8(165), "Edges: white after voting")
 
 
 def _accumulator(panel: Panel, table: LineVotes, shape: tuple[int, ...], highest: int) -> None:
@@ -65,7 +106,7 @@ def _accumulator(panel: Panel, table: LineVotes, shape: tuple[int, ...], highest
         extent=(-0.5, 179.5, low, low + cells.shape[1]),
     )
     panel.axes(
-        "Accumulator: brighter is more votes",
+        "Accumulator: bright is more votes",
         x="θ, degrees",
         y="ρ, pixels",
         ylim=(low, shape[1]),
@@ -73,93 +114,136 @@ def _accumulator(panel: Panel, table: LineVotes, shape: tuple[int, ...], highest
     )
 
 
-def _draw_lines(panel: Panel, lines: list[Line], shape: tuple[int, ...], width: float) -> None:
-    panel.segments([line.ends(shape)[:, ::-1] for line in lines], colors.ORANGE, width=width)
+def _peak_near(table: LineVotes, theta: float, rho: float) -> Line:
+    """The highest cell within a fingertip of this place, where one cell is too small to hit."""
+    distance = np.hypot((table.theta[:, None] - theta) / 4, (table.rho - rho) / 12)
+    k, j = np.unravel_index(((distance < 1) * table.votes - distance).argmax(), distance.shape)
+    return Line(int(table.theta[k]), int(table.rho[j]), int(table.votes[k, j]))
+
+
+def _draw_lines(
+    panel: Panel, lines: list[Line], shape: tuple[int, ...], color: str = colors.ORANGE
+) -> None:
+    panel.segments([line.ends(shape)[:, ::-1] for line in lines], color, width=2)
+    panel.axes(cropped=True)
 
 
 def line_and_cell(mask: OwnImage = None) -> Explorer:
     """One line over an outline, and its one cell in the accumulator."""
+    shapes = _samples("triangle", "square", "star", "letter F", "disc", "vertebra")
+    picker = ShapeChoice(mask, shapes, side=_SIDE)
 
     def draw(panels: list[Panel], mask: Array, theta: int, rho: int) -> Numbers:
         outline = _outline(mask)
         table = _line_votes(outline)
         k, j = np.unravel_index(table.votes.argmax(), table.votes.shape)
-        votes = int(table.votes[theta, table.rho == rho].sum())
+        line = Line(theta, rho, int(table.votes[theta, table.rho == rho].sum()))
         panels[0].image(outline, "Outline, and your line")
-        _draw_lines(panels[0], [Line(theta, rho, votes)], mask.shape, 1.5)
+        _draw_lines(panels[0], [line], mask.shape)
         _accumulator(panels[1], table, mask.shape, table.votes[k, j])
-        panels[1].points(theta, rho, "none", size=15, edge=colors.WHITE)
+        if table.rho[0] <= rho <= mask.shape[1]:
+            panels[1].points(theta, rho, "none", size=15, edge=colors.WHITE)
         return {
             "your line": f"θ = {theta}°, ρ = {rho}",
-            "its votes": votes,
+            "its votes": line.pixels,
             "highest peak": f"θ = {k}°, ρ = {table.rho[j]}",
             "the peak's votes": table.votes[k, j],
+            **_if_reduced(picker, _rho_in_the_file(line, picker.scale)),
         }
 
-    return Explorer(
+    def choose(theta: float, rho: float) -> dict[str, float]:
+        table = _line_votes(_outline(picker.value))
+        peak = _peak_near(table, theta, rho)
+        if 3 * peak.pixels > table.votes.max():
+            return {"theta": peak.theta, "rho": peak.rho}
+        return {"theta": theta, "rho": rho}
+
+    explorer = Explorer(
         draw,
         panels=[[2, 3]],
-        mask=ShapeChoice(mask, ("triangle", "square", "star", "letter F", "disc"), side=_SIDE),
+        mask=picker,
         theta=slider("angle θ", 0, 179, 60),
         rho=slider("distance ρ", -360, 256, -60),
     )
+    return explorer.on_drag(1, choose, "Click a peak to see its line, or drag the ring.")
 
 
 def lines(image: OwnImage = None) -> Explorer:
     """The accumulator filling as the edge pixels of a photograph vote."""
-    steps = Steps("twentieths voted", _SHARES, _SHARES, interval=250)
+    picker = ImageChoice(_samples("camera", "brick", "rocket", "ultrasound"), image, side=_SIDE)
 
-    def draw(panels: list[Panel], image: Array, shares: int, count: int, clutter: int) -> Numbers:
+    def draw(
+        panels: list[Panel],
+        image: Array,
+        batches: int,
+        count: int,
+        clutter: int,
+        clicked: tuple[float, float] | None,
+    ) -> Numbers:
         edges = _cluttered_edges(image, clutter)
-        voters = _voted(panels[0], edges, shares)
-        table = fl.shape.line_votes(voters)
-        found = fl.shape.hough_lines(voters, count, min_pixels=10)
+        voters = _voters(edges, batches)
+        table, found = _line_votes(voters), _hough_lines(voters, count, min_pixels=10)
+        _draw_voters(panels[0], edges, voters)
         _accumulator(panels[1], table, image.shape, _line_votes(edges).votes.max())
-        panels[1].points(
-            [line.theta for line in found],
-            [line.rho for line in found],
-            "none",
-            size=13,
-            edge=colors.WHITE,
-        )
         panels[2].image(image, "Lines found")
-        _draw_lines(panels[2], found, image.shape, 2)
-        best = f"θ = {found[0].theta:.1f}°, ρ = {found[0].rho:.0f}" if found else "none"
+        peak = [_peak_near(table, *clicked)] if clicked else []
+        for shown, color, ring in (
+            (found, colors.ORANGE, colors.WHITE),
+            (peak, colors.SKY, colors.SKY),
+        ):
+            thetas, rhos = [line.theta for line in shown], [line.rho for line in shown]
+            panels[1].points(thetas, rhos, "none", size=13, edge=ring)
+            _draw_lines(panels[2], shown, image.shape, color)
+        best = f"θ = {found[0].theta:.0f}°, ρ = {found[0].rho:z.0f}" if found else "none"
         return {
-            "pixels voted": np.count_nonzero(voters),
-            "highest peak": table.votes.max(),
+            "pixels that voted": np.count_nonzero(voters),
             "best line": best,
+            **_if_reduced(picker, _rho_in_the_file(found[0], picker.scale) if found else None),
+            "clicked peak": f"{peak[0].pixels} votes" if peak else "none",
         }
 
-    return Explorer(
+    explorer = Explorer(
         draw,
         panels=[[3, 4, 3]],
-        image=ImageChoice(("camera", "brick", "rocket", "text"), image, side=_SIDE),
-        shares=steps,
+        image=picker,
+        batches=Steps("voting step", _BATCHES, _BATCHES, interval=250),
         count=slider("lines", 1, 10, 4),
         clutter=slider("clutter, %", 0, 10, 0),
+        clicked=State(),
     )
+    return explorer.on_click(1, lambda *place: {"clicked": place}, "Click a peak to see its line.")
 
 
 def circles(image: OwnImage = None) -> Explorer:
     """The votes for centres, at one radius."""
-    turn = np.exp(1j * np.linspace(0, 2 * np.pi, 33))
+    picker = ImageChoice(_samples("cell", "coins", "coffee", side=400), image, side=400)
+    unit_circle = np.exp(1j * np.linspace(0, 2 * np.pi, 33))
 
-    def draw(panels: list[Panel], image: Array, radius: int, shares: int) -> Numbers:
-        voters = _voted(panels[0], _edges(image, 3), shares)
+    def draw(panels: list[Panel], image: Array, radius: int, batches: int) -> Numbers:
+        voters = _voters(_edges(image, 3), batches)
         votes = fl.shape.circle_votes(voters, [radius])[0]
         found = fl.shape.hough_circles(voters, [radius], 30)
-        panels[1].image(votes, "Votes for centres", colors="magma", limits=(0, 3 * radius))
-        panels[2].image(image, "Rings at least 35% complete")
-        rings = np.array([circle.col + 1j * circle.row + radius * turn for circle in found])
+        _draw_voters(panels[0], _edges(image, 3), voters)
+        # The square root lets single votes show.
+        panels[1].image(
+            np.sqrt(votes), "Votes for centres", colors="magma", limits=(0, (3 * radius) ** 0.5)
+        )
+        panels[2].image(image, "Circles, 35% or more complete")
+        rings = np.array([circle.col + 1j * circle.row + radius * unit_circle for circle in found])
         panels[2].segments(np.stack([rings.real, rings.imag], -1), colors.ORANGE, width=2.5)
-        return {"radius": radius, "highest peak": votes.max(), "circles found": len(found)}
+        panels[2].axes(cropped=True)
+        return {
+            "radius": radius,
+            "highest peak": votes.max(),
+            "circles found": len(found),
+            **_if_reduced(picker, {"radius in the file": radius * picker.scale}),
+        }
 
     return Explorer(
         draw,
-        image=ImageChoice(("coins", "coffee"), image, side=400),
-        radius=slider("radius", 8, 80, 19),
-        shares=Steps("twentieths voted", _SHARES, _SHARES, interval=250),
+        image=picker,
+        radius=slider("radius", 8, 80, 31),
+        batches=Steps("voting step", _BATCHES, _BATCHES, interval=250),
     )
 
 
@@ -168,15 +252,25 @@ def _speckled(mask: Array, percent: float) -> Array:
     return mask ^ (_chance(mask.shape) < percent / 100)
 
 
-def morphology(mask: OwnImage = None) -> Explorer:
-    """The four operations, with the pixels that each removes or adds."""
+def morphology(mask: OwnImage = None, yours: Yours = None) -> Explorer:
+    """The four operations; or the student's erosion by a 3×3 square, `yours(mask)`, repeated."""
+    side = _SIDE if yours is None else 128
+    shapes = _samples("horse", "retinal vessels", "skull", "key", "star", side=side)
+    picker, speckle = ShapeChoice(mask, shapes, side=side), slider("speckle, %", 0, 10, 0)
+
+    def draw_yours(panels: list[Panel], mask: Array, repeats: int, speckle: int) -> Numbers:
+        result = before = _speckled(mask, speckle)
+        expected = fl.shape.erosion(before, fl.shape.structuring_element(repeats, "square"))
+        for _ in range(repeats):
+            result = run_yours(yours, result, like=expected)
+        return Comparison(result, expected, "mask", over=before).draw(panels)
 
     def draw(
         panels: list[Panel], mask: Array, name: str, shape: str, radius: int, speckle: int
     ) -> Numbers:
         before, element = _speckled(mask, speckle), fl.shape.structuring_element(radius, shape)
         after = getattr(fl.shape, name)(before, element)
-        panels[0].image(before, "Mask, and the element to scale")
+        panels[0].image(before, "Mask, and the element")
         stamp = np.zeros(np.add(mask.shape, 50), bool)
         stamp[4 : 4 + element.shape[0], 4 : 4 + element.shape[1]] = element
         panels[0].overlay(stamp[:-50, :-50], colors.GREEN, 1)
@@ -187,26 +281,32 @@ def morphology(mask: OwnImage = None) -> Explorer:
         return {
             "area before": np.count_nonzero(before),
             "area after": np.count_nonzero(after),
-            "pieces before": ndimage.label(before, np.ones((3, 3)))[1],
-            "pieces after": ndimage.label(after, np.ones((3, 3)))[1],
+            "components before": ndimage.label(before, np.ones((3, 3)))[1],
+            "components after": ndimage.label(after, np.ones((3, 3)))[1],
+            **_if_reduced(picker),
         }
 
+    if yours is not None:
+        return Explorer(
+            draw_yours, mask=picker, repeats=slider("repeats", 1, 4, 1), speckle=speckle
+        )
     return Explorer(
         draw,
-        mask=ShapeChoice(mask, side=_SIDE),
+        mask=picker,
         name=choice("operation", ("erosion", "dilation", "opening", "closing")),
         shape=choice("element", ("disc", "square", "diamond", "horizontal", "vertical")),
         radius=slider("radius", 0, 20, 5),
-        speckle=slider("speckle, %", 0, 10, 0),
+        speckle=speckle,
     )
 
 
 def spectrum(mask: OwnImage = None) -> Explorer:
-    """A shape sieved by ever larger discs."""
-    size_map = remember(fl.shape.size_map)
+    """A shape opened by larger and larger discs."""
+    shapes = _samples("retinal vessels", "horse", "skull", "key", "fish")
+    picker = ShapeChoice(mask, shapes, side=_SIDE)
 
     def draw(panels: list[Panel], mask: Array, radius: int) -> Numbers:
-        sizes = size_map(mask)
+        sizes = _size_map(mask)
         percent = 100 * np.bincount(sizes[mask]) / np.count_nonzero(mask)
         r = np.arange(len(percent))
         panels[0].image(mask, "What the disc can reach")
@@ -218,39 +318,45 @@ def spectrum(mask: OwnImage = None) -> Explorer:
         panels[2].axes(
             "Pattern spectrum", x="radius r", y="% of area", xlim=(-1, max(r[-1], 30) + 2)
         )
+        mean = r @ percent / 100
         return {
             "radius": radius,
             "area left": f"{percent[radius:].sum():.1f}%",
-            "mean radius": f"{r @ percent / 100:.1f}",
+            "mean radius": f"{mean:.1f}",
             "largest radius": r[-1],
+            **_if_reduced(picker),
         }
 
-    return Explorer(draw, mask=ShapeChoice(mask, side=_SIDE), radius=slider("radius", 0, 60, 8))
+    explorer = Explorer(draw, mask=picker, radius=slider("radius", 0, 60, 7))
+    return explorer.on_drag(2, lambda x, _: {"radius": x + 0.5}, "Drag the radius along the bars.")
 
 
 def skeleton(mask: OwnImage = None) -> Explorer:
-    """A skeleton's ends and junctions, as pinholes are made in the shape and closed again."""
+    """A skeleton's end points and junctions, as pinholes are made in the shape and closed again."""
+    shapes = _samples("star", "retinal vessels", "horse", "key", "letter F")
+    picker = ShapeChoice(mask, shapes, side=_SIDE)
 
     def draw(panels: list[Panel], mask: Array, holes: int, radius: int) -> Numbers:
         pierced, inner = mask.copy(), np.flatnonzero(fl.shape.erosion(mask, 3))
         pierced.flat[np.random.default_rng(0).permutation(inner)[:holes]] = False
-        mended = fl.shape.closing(pierced, radius)
-        bones = fl.shape.skeleton(mended)
-        panels[0].image(mended, "Mask")
-        panels[1].image(mended * np.uint8(70) + bones.mask * np.uint8(185), "Skeleton")
-        ends, junctions = bones.ends.T, bones.junctions.T
-        panels[1].points(ends[1], ends[0], colors.ORANGE, "end", size=7)
+        closed = fl.shape.closing(pierced, radius)
+        found = fl.shape.skeleton(closed)
+        panels[0].image(closed, "Mask")
+        panels[1].image(closed * np.uint8(70) + found.mask * np.uint8(185), "Skeleton")
+        ends, junctions = found.ends.T, found.junctions.T
+        panels[1].points(ends[1], ends[0], colors.ORANGE, "end point", size=7)
         panels[1].points(junctions[1], junctions[0], colors.SKY, "junction", size=6, marker="s")
         return {
-            "ends": len(bones.ends),
-            "junctions": len(bones.junctions),
-            "length": f"{bones.length:.0f}",
+            "end points": len(found.ends),
+            "junctions": len(found.junctions),
+            "length": f"{found.length:.0f}",
+            **_if_reduced(picker),
         }
 
     return Explorer(
         draw,
         panels=2,
-        mask=ShapeChoice(mask, ("star", "horse", "fish", "key", "letter F"), side=_SIDE),
+        mask=picker,
         holes=slider("pinholes", 0, 12, 0),
         radius=slider("close first, radius", 0, 12, 0),
     )
