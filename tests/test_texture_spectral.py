@@ -90,6 +90,25 @@ def test_wavelet_energies_share_out_the_variance(wavelet):
     assert np.sum(energies) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("wavelet", ["haar", "db2", "sym4", "bior2.2"])
+@pytest.mark.parametrize("side", [37, 90, 180])
+def test_no_more_than_the_whole_variance_is_found_where_a_side_is_odd(wavelet, side):
+    for period in (3, 7, 12):
+        image = fl.phantoms.stripes(period, 90, side)
+        for mask in None, np.tri(side, k=side // 2):
+            found = texture.wavelet_energies(image, mask, wavelet=wavelet, levels=5)
+            assert 0 < np.sum(found) <= 1 + 1e-12
+
+
+@pytest.mark.parametrize("wavelet", ["haar", "db2"])
+def test_wavelet_energies_are_pywavelets_sums_of_squares(wavelet):
+    image = fl.sample("brick")[:64, :96].astype(float)
+    _, *steps = pywt.wavedec2(image, wavelet, "periodization", 3)
+    sums = np.array([[np.sum(band**2) for band in step] for step in steps[::-1]])
+    found = texture.wavelet_energies(image, wavelet=wavelet)
+    assert_allclose(found, sums.T / (image.size * image.var()))
+
+
 def test_level_stripes_are_horizontal_detail_at_their_own_scale():
     image = np.tile(np.repeat([0, 9], 4)[:, None], (4, 32))
     assert_allclose(texture.wavelet_energies(image), [[0, 0, 1], [0] * 3, [0] * 3], atol=1e-12)

@@ -61,7 +61,7 @@ def _sampled_colors(image: ArrayLike, mask: ArrayLike | None) -> Array:
 
 
 def _from_0_to_1(colors: Array) -> FloatArray:
-    """Each channel, clipped to its robust limits, as a share of white."""
+    """Each channel, clipped to its robust limits, as a fraction of white."""
     white = {"f": 1, "b": 1}.get(colors.dtype.kind, 65535 if colors.itemsize == 2 else 255)
     rgb = np.column_stack([np.clip(c, *robust_limits(c)) for c in colors.T]) / float(white)
     # Resampling and sharpening overshoot a little.

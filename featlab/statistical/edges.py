@@ -17,17 +17,17 @@ class Gradient(NamedTuple):
 
     @property
     def magnitude(self) -> FloatArray:
-        """The steepness, √(x² + y²)."""
+        """The length of the gradient, √(x² + y²)."""
         squared = np.square(self.x)
         squared += np.square(self.y)
         return np.sqrt(squared, out=squared)
 
     @property
     def direction(self) -> FloatArray:
-        """The way towards brighter pixels, in degrees counter-clockwise, from 0 up to 360."""
+        """The direction towards brighter pixels, in degrees counter-clockwise, from 0 up to 360."""
         degrees = np.degrees(np.arctan2(self.y, self.x))
         degrees += 360 * (degrees < 0)
-        # An angle a hair below 0 has just been rounded up to 360.
+        # An angle just below 0 has just been rounded up to 360.
         degrees[degrees == 360] = 0
         return degrees
 
@@ -79,9 +79,9 @@ def sobel(image: ArrayLike, mask: ArrayLike | None = None) -> Gradient:
 
 
 def edge_density(image: ArrayLike, mask: ArrayLike | None = None, *, threshold: float) -> float:
-    """The share of pixels whose Sobel magnitude is above `threshold` levels per pixel (lesson 01).
+    """The fraction of pixels whose gradient is above `threshold` levels per pixel (lesson 01).
 
-    With a mask, the share is of the pixels whose 3 × 3 window lies inside it, and 0 if there are none.
+    With a mask, only pixels whose 3 × 3 window lies inside it count. With none, the result is 0.
 
     >>> edge_density([[0, 0, 90, 90]], threshold=10)
     0.5

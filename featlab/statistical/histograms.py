@@ -1,4 +1,4 @@
-"""The histogram of a region, and the numbers that sum it up (lesson 01)."""
+"""The histogram of a region, and the numbers that describe it (lesson 01)."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.images.levels import Histogram, Limits, count_levels, heights_above, quantize
-from featlab.validation import FloatArray, as_base, as_count, as_pixels
+from featlab.validation import Array, FloatArray, as_base, as_count, as_pixels
 
 
 class Features(NamedTuple):
@@ -64,7 +64,7 @@ def central_moment(image: ArrayLike, order: int, mask: ArrayLike | None = None) 
     """
     order = as_count(order, "order", 0)
     pixels = as_pixels(image, mask)
-    # Counting pays only where levels repeat. Otherwise each pixel is a level, of share 1 / n.
+    # Counting pays only where levels repeat. Otherwise each pixel is a level, with p = 1 / n.
     levels, counts = count_levels(pixels) if pixels.itemsize <= 2 else (pixels, None)
     distance = heights_above(levels, levels.min())
     distance -= np.average(distance, weights=counts)
@@ -101,7 +101,17 @@ def features(
     base = as_base(base)
     if levels is None and limits is not None:
         raise ValueError("limits is the range to cut into bins. Pass levels too, such as 32.")
-    values, p = histogram(image, mask)
+    return summarize(*histogram(image, mask), levels, limits, base)
+
+
+def summarize(
+    values: Array,
+    p: FloatArray,
+    levels: int | None = None,
+    limits: Limits | None = None,
+    base: float = 2,
+) -> Features:
+    """The `features` of a histogram: distinct values in ascending order, and their probabilities."""
     # On a scale of 0 to 1, no power overflows or vanishes, and a large offset costs no precision.
     r = heights_above(values, values[0])
     span = float(r[-1])

@@ -193,7 +193,7 @@ def difference_histogram(counts: ArrayLike) -> FloatArray:
     return group_sums(H.reshape(*H.shape[:-2], -1), np.abs(q - r).ravel())
 
 
-def group_sums(shares: FloatArray, groups: IntArray) -> FloatArray:
-    """Along the last axis, add up the shares that have the same group number."""
-    sums = [np.bincount(groups, row) for row in shares.reshape(-1, groups.size)]
-    return np.reshape(sums, (*shares.shape[:-1], -1))
+def group_sums(values: FloatArray, groups: IntArray) -> FloatArray:
+    """Along the last axis, add up the values that have the same group number."""
+    sums = [np.bincount(groups, row) for row in values.reshape(-1, groups.size)]
+    return np.reshape(sums, (*values.shape[:-1], -1))

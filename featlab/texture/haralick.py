@@ -38,7 +38,7 @@ class GLCMFeatures(NamedTuple):
 def glcm_features(counts: ArrayLike, *, base: float = 10) -> GLCMFeatures:
     """The ten features of a co-occurrence matrix, or of each in a stack (lesson 07).
 
-    Row q stands for level q, from 0. Counts or shares will do. `base` is that of the logarithm
+    Row q stands for level q, from 0. It may hold counts or probabilities. `base` is that of the logarithm
     in the entropies.
 
     >>> found = glcm_features([[2, 2, 0], [0, 1, 0], [2, 1, 1]])
@@ -66,7 +66,7 @@ def glcm_features(counts: ArrayLike, *, base: float = 10) -> GLCMFeatures:
 
 
 def _occupied_cells(counts: Array) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """The row q, column r and share H of each cell that holds pairs. The rest add to no sum."""
+    """The row q, column r and probability H of each cell that holds pairs. The rest add to no sum."""
     size = counts.shape[-1]
     cells = np.flatnonzero(counts.reshape(-1, size * size).max(axis=0) > 0)
     H = counts.reshape(*counts.shape[:-2], -1).take(cells, axis=-1).astype(np.float64)
@@ -109,7 +109,7 @@ def region_features(
 ) -> GLCMFeatures:
     """The ten features of a region, averaged over the directions in which it has pairs.
 
-    The matrices are symmetric, so a quarter turn or a mirror changes nothing. The region's own
+    The matrices are symmetric, so a rotation by 90° or a reflection changes nothing. The region's
     `robust_limits` are cut into `levels` bins, so neither do its brightness, its numeric type or a
     few faulty pixels. Give `limits` for the same bins across a study. A region with no pairs, such
     as one pixel, counts as flat: ASMs, IDM and correlation 1, and the rest 0.

@@ -9,7 +9,7 @@ from featlab.texture.variation import cropped_region, standard_scores
 from featlab.validation import Array, FloatArray, IntArray, as_count, as_image, as_region
 
 
-def _squared_size(spectrum: Array) -> FloatArray:
+def _squared_magnitude(spectrum: Array) -> FloatArray:
     return spectrum.real**2 + spectrum.imag**2
 
 
@@ -18,7 +18,7 @@ def _shifted_products(z: FloatArray, down: IntArray, right: IntArray) -> FloatAr
     # Padded with zeros, or the transform would pair one edge with the opposite one.
     rows = fft.next_fast_len(z.shape[0] + down.max(), real=True)
     cols = fft.next_fast_len(z.shape[1] + right.max(), real=True)
-    power = _squared_size(fft.rfft2(z, (rows, cols)))
+    power = _squared_magnitude(fft.rfft2(z, (rows, cols)))
     # Back one axis at a time, to skip the rows of shifts that nobody asked for.
     return fft.irfft(fft.ifft(power, axis=0)[down], cols)[:, right]
 
@@ -28,7 +28,7 @@ def autocorrelation(
 ) -> FloatArray:
     """ρ(shift) = the mean of z(pixel) z(pixel + shift), where z = (f - μ) / σ (lesson 08).
 
-    No shift is at the centre of the result. Shifts go to `reach` pixels each way, or to the end
+    Shift 0 is at the centre of the result. Shifts go to `reach` pixels each way, or to the end
     of the image if that is sooner; by default, to half of each side. The mean is over the pairs
     that exist, so ρ does not fade with distance, and where they are few it may pass 1. A shift
     with no pairs in the mask gives 0, and a flat image 1, like the GLCM's correlation.
@@ -58,12 +58,12 @@ def _hann(length: int) -> FloatArray:
 def power_spectrum(
     image: ArrayLike, mask: ArrayLike | None = None, *, taper: bool = True
 ) -> FloatArray:
-    """P = |F|² / Σ |F|²: each frequency's share of the variance, with 0 at the centre (lesson 08).
+    """P = |F|² / Σ |F|²: the fraction of the variance at each frequency (lesson 08).
 
-    F is the Fourier transform of the image less its mean. `taper` first fades the image towards
-    its border (a Hann window), which would otherwise act as an edge. With a mask, the result has
-    the shape of its bounding box, and the rest of the box is filled with the mean. A flat image
-    has no power anywhere.
+    F is the Fourier transform of the image minus its mean, with frequency 0 at the centre. `taper`
+    first fades the image towards its border (a Hann window), which would otherwise act as an edge.
+    With a mask, the result has the shape of its bounding box, and the rest of the box is filled
+    with the mean. A flat image has no power anywhere.
 
     >>> power_spectrum([[0, 1, 0, 1]], taper=False)
     array([[1., 0., 0., 0.]])
@@ -73,9 +73,9 @@ def power_spectrum(
     if taper:
         z *= _hann(rows)[:, None]
         z *= _hann(cols)
-    half = _squared_size(fft.rfft2(z))
+    half = _squared_magnitude(fft.rfft2(z))
     half /= z.size * np.vdot(z, z) or 1
-    # A real image has P(-u, -v) = P(u, v), so the left half is the right one turned about.
+    # A real image has P(-u, -v) = P(u, v), so the left half is the right one rotated by 180°.
     v = np.arange(rows) - rows // 2
     return np.hstack([half[-v, cols // 2 : 0 : -1], half[v, : (cols + 1) // 2]])
 
@@ -104,7 +104,7 @@ def ring_numbers(shape: tuple[int, ...], rings: int = 8) -> IntArray:
 def wedge_numbers(shape: tuple[int, ...], wedges: int = 8) -> IntArray:
     """The wedge of each frequency, or -1. Wedge k is centred on 180 k / wedges degrees."""
     wedges, (u, v) = as_count(wedges, "wedges", 1, 4096), frequencies(shape)
-    # Half a turn is added to make the angle positive; a wedge includes its opposite anyway.
+    # 180° is added to make the angle positive; a wedge includes its opposite anyway.
     nearest = (np.arctan2(v, u) * (wedges / np.pi) + (wedges + 0.5 + 1e-9)).astype(np.int64)
     return _in_disc(u, v, nearest % wedges)
 
@@ -133,7 +133,7 @@ def ring_sums(power: ArrayLike, rings: int = 8) -> FloatArray:
 def wedge_sums(power: ArrayLike, wedges: int = 8) -> FloatArray:
     """The power in each direction, out to 1/2 cycle per pixel (lesson 08).
 
-    A wave travels across its stripes: upright stripes fall in wedge 0, and horizontal ones at 90°.
+    A wave travels across its stripes: vertical stripes fall in wedge 0, and horizontal ones at 90°.
 
     >>> wedge_sums(power_spectrum([[0, 1, 0, 1]], taper=False), 4)
     array([1., 0., 0., 0.])

@@ -132,7 +132,7 @@ def recover_primitive(image: ArrayLike, period: Periods) -> FloatArray:
 
 
 def center_primitive(primitive: ArrayLike) -> Array:
-    """The same tiling's primitive, cut so that whatever stands out from its ground is in the middle.
+    """The same tiling's primitive, cut so that whatever differs from the background is central.
 
     >>> center_primitive([[9, 0, 0, 0, 0, 9]])
     array([[0, 0, 9, 9, 0, 0]])
@@ -142,6 +142,6 @@ def center_primitive(primitive: ArrayLike) -> Array:
     weight = (z - np.median(z)) ** 2
     for axis, side in enumerate(cell.shape):
         # The two ends of a tile meet, so the centre of mass is taken round a circle.
-        turn = np.angle(weight.sum(axis=1 - axis) @ np.exp(2j * np.pi * np.arange(side) / side))
-        cell = np.roll(cell, round((side - 1) / 2 - turn * side / (2 * np.pi)), axis)
+        angle = np.angle(weight.sum(axis=1 - axis) @ np.exp(2j * np.pi * np.arange(side) / side))
+        cell = np.roll(cell, round((side - 1) / 2 - angle * side / (2 * np.pi)), axis)
     return cell

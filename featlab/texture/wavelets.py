@@ -20,7 +20,7 @@ class SubBands(NamedTuple):
 
 
 class WaveletEnergies(NamedTuple):
-    """Each detail's share of the variance, one number for each level, the finest first."""
+    """Each detail's fraction of the variance, one number for each level, the finest first."""
 
     horizontal: FloatArray
     vertical: FloatArray
@@ -60,11 +60,13 @@ def _mean_square(band: FloatArray) -> float:
 def wavelet_energies(
     image: ArrayLike, mask: ArrayLike | None = None, *, wavelet: str = "haar", levels: int = 3
 ) -> WaveletEnergies:
-    """E = (mean square of a sub-band at level j) / (4^j σ²), for j = 1 to `levels` (lesson 08).
+    """The fraction of the variance in each sub-band, at levels 1 to `levels` (lesson 08).
 
-    `wavelet` is any of `pywt.wavelist(kind="discrete")`. If it is orthogonal and 2^levels divides
-    both sides, E is exactly the band's share of the variance σ². Only coefficients made wholly
-    from pixels in the mask count; a band with none, and any band of a flat image, has energy 0.
+    Each step divides what is left of the variance among its four bands, in proportion to their mean
+    squares, so the fractions never add up to more than 1. `wavelet` is any of
+    `pywt.wavelist(kind="discrete")`. If it is orthogonal and 2^levels divides both sides, a band's
+    fraction is exactly Σ w² / (N σ²). Only coefficients made wholly from pixels in the mask count;
+    a band with none, and any band of a flat image, has energy 0.
 
     >>> wavelet_energies([[0, 1, 0, 1]] * 4, levels=2).vertical
     array([1., 0.])
@@ -74,8 +76,10 @@ def wavelet_energies(
         raise ValueError(f"There is no wavelet {wavelet!r}. Try 'haar', 'db2', 'sym4' or 'coif1'.")
     # NaN spreads to every coefficient that touches the outside.
     approximation = standard_scores(*cropped_region(image, mask), outside=np.nan)
-    energies = np.empty((3, levels))
+    energies, left = np.empty((3, levels)), 1.0
     for level in range(levels):
         approximation, details = pywt.dwt2(approximation, wavelet, "periodization")
-        energies[:, level] = [_mean_square(band) / 4 ** (level + 1) for band in details]
+        # An odd side repeats a row, and a mask drops some, so a step need not keep the total.
+        squares = np.array([_mean_square(band) for band in (approximation, *details)])
+        left, *energies[:, level] = left * squares / (squares.sum() or 1)
     return WaveletEnergies(*energies)
