@@ -1,4 +1,4 @@
-"""What k-means and fuzzy c-means share: start, iterate until nothing moves, keep the best."""
+"""What k-means and fuzzy c-means share: start, iterate until converged, keep the best."""
 
 from abc import ABC, abstractmethod
 from collections import deque
@@ -82,7 +82,7 @@ def random_points(
 def kmeans_plus_plus(
     points: FloatArray, weights: FloatArray, k: int, rng: np.random.RandomState
 ) -> FloatArray:
-    """k points, each with a chance in proportion to its squared distance from those before it.
+    """k points, each with a probability proportional to its squared distance from those before it.
 
     As in scikit-learn, a few are drawn each time, and the one that lowers J most is kept.
     """

@@ -1,4 +1,4 @@
-"""Fuzzy c-means: share each point among the clusters, then update the centroids (lesson 10)."""
+"""Fuzzy c-means: update the memberships, then the centroids (lesson 10)."""
 
 from typing import Any
 
@@ -58,7 +58,7 @@ def _as_squared_distances(d2: ArrayLike) -> FloatArray:
 
 
 class FuzzyCMeans(Clustering):
-    """Shared memberships that lower J = sum_ij u_ij^m |x_j - v_i|^2, for m > 1 (lesson 10).
+    """Fuzzy memberships that lower J = sum_ij u_ij^m |x_j - v_i|^2, for m > 1 (lesson 10).
 
     The other settings, and what fitting sets, are those of `KMeans`. `labels_` and `predict` give
     the cluster of highest membership; `predict_proba` gives the memberships themselves.
@@ -93,7 +93,7 @@ class FuzzyCMeans(Clustering):
         starts = super()._starts(points, weights, origin)
         if count_distinct(starts[0], self.n_clusters) < self.n_clusters:
             raise ValueError(
-                "Two starting centroids are equal, and fuzzy c-means would never part them. "
+                "Two starting centroids are equal, and fuzzy c-means would never separate them. "
                 "Start them in different places."
             )
         return starts

@@ -37,7 +37,7 @@ class KMeans(Clustering):
     """Hard clusters that lower J = sum_ij u_ij |x_j - v_i|^2, where u_ij is 0 or 1 (lesson 10).
 
     `init` is "k-means++", "random" (k different points) or an array of centroids. Of `n_init`
-    starts, the one that ends with the least J is kept. A run stops when the centroids' squared
+    starts, the one that ends with the least J is kept. A run has converged when the centroids' squared
     moves add up to at most `tol` times the mean variance of the features.
 
     Fitting sets `cluster_centers_`, `labels_`, `n_iter_` and `objective_` (also called `inertia_`).

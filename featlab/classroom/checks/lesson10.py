@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from scipy import ndimage
 from scipy.spatial.distance import cdist
+from sklearn import cluster
 
 import featlab as fl
 from featlab.classify import KMeans, assign, fuzzy_membership, update_centroids
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Function, Judged, Mistake, Paper, Value, compare, require
+from featlab.classroom.meaning import numbers_in
 from featlab.validation import Array
 
 # FuzzyCMeans shares fit and steps with KMeans, so they stand for both.
@@ -20,17 +22,56 @@ _LIBRARY: list[Callable[..., Any]] = [
     assign,
     update_centroids,
     fuzzy_membership,
+    cluster.KMeans,
 ]
 
-by_hand = Value(
-    (1, 7, 3, 12, 22),
-    [
-        Mistake((1, 7, 2, 10, 34), "Go on: from 2 and 10, the point 6 ties and joins cluster 0."),
-        Mistake((1, 7, 3, 12, 10), "J adds up squared distances, not distances."),
-        Mistake((1, 7, 3, 12, 22 / 6), "J is a sum. Do not divide it by the number of points."),
-    ],
-    "Give each point to the nearer centroid, take the two means, and repeat until nothing changes.",
-    parts=("first0", "first1", "final0", "final1", "J"),
+
+def _six_pixels(pixels: list[int]) -> tuple[str, Value]:
+    x = np.array(pixels)
+
+    def residuals(centroids: Array) -> Array:
+        return np.abs(x[:, None] - centroids).min(axis=1)
+
+    path = [x[:2].astype(float)]
+    while not np.array_equal(moved := _move(x[:, None], path[-1][:, None])[:, 0], path[-1]):
+        path.append(moved)
+    require(3 <= len(path) <= 4 and np.all(2 * np.array(path) % 1 == 0))
+    first, early, final = path[1], path[-2], path[-1]
+    J = float((residuals(final) ** 2).sum())
+    mistakes = [
+        Mistake(
+            (*first, *early, (residuals(early) ** 2).sum()),
+            "It has not converged yet. Assign the pixels again: a tie goes to cluster 0.",
+        ),
+        Mistake(
+            (*first, *final, residuals(final).sum()), "J adds up squared distances, not distances."
+        ),
+        Mistake(
+            (*first, *final, J / len(x)), "J is a sum. Do not divide it by the number of points."
+        ),
+    ]
+    question = (
+        f"The pixels are {', '.join(map(str, pixels))}. "
+        f"Centroid 0 starts at {pixels[0]}, and centroid 1 at {pixels[1]}."
+    )
+    return question, Value(
+        (*first.tolist(), *final.tolist(), J),
+        mistakes,
+        "Assign each pixel to the nearer centroid, take the two means, and repeat until nothing changes.",
+        parts=("first0", "first1", "final0", "final1", "J"),
+    )
+
+
+def _move(points: Array, centroids: Array, metric: str = "euclidean", by: Any = np.mean) -> Array:
+    labels = cdist(points, centroids, metric).argmin(axis=1)
+    return np.array([by(points[labels == i], axis=0) for i in range(len(centroids))])
+
+
+by_hand = Paper(
+    "lesson10.by_hand",
+    _six_pixels,
+    numbers=([1, 2, 3, 6, 10, 14],),
+    draw=lambda dice: (sorted(map(int, dice.sample(range(25), 6))),),
 )
 
 
@@ -41,11 +82,6 @@ def _clouds() -> Iterator[tuple[Array, Array]]:
     for count, features, k in ((9, 1, 2), (30, 2, 3), (80, 3, 5)):
         points = rng.uniform(0, 10, (count, features))
         yield points, points[:k] + 0.01
-
-
-def _move(points: Array, centroids: Array, metric: str = "euclidean", by: Any = np.mean) -> Array:
-    labels = cdist(points, centroids, metric).argmin(axis=1)
-    return np.array([by(points[labels == i], axis=0) for i in range(len(centroids))])
 
 
 one_iteration = Function(
@@ -97,25 +133,33 @@ missing_u = Function(
 def _distance_tables() -> Iterator[tuple[Array, float]]:
     yield np.array([[1.0, 2, 4], [3, 2, 1]]), 2
     rng = np.random.default_rng(10)
-    for shape, m in (((3, 4), 3), ((4, 4), 1.5), ((2, 30), 2.5)):
+    for shape, m in (((4, 4), 1.5), ((2, 30), 2.5), ((3, 4), 3)):
         yield rng.uniform(0.5, 9, shape), m
 
 
-def _shares(d: Array, m: float, top: float = -2, axis: int = 0) -> Array:
+def _memberships(d: Array, m: float, top: float = -2, axis: int = 0) -> Array:
     closeness = d ** (top / (m - 1))
     return closeness / closeness.sum(axis=axis, keepdims=True)
 
 
 memberships = Function(
-    _shares,
+    _memberships,
     _distance_tables,
     [
-        Mistake(partial(_shares, top=2), "Far centroids get most. The exponent is negative."),
-        Mistake(partial(_shares, top=-1), "These distances are not yet squared: use -2/(m-1)."),
-        Mistake(partial(_shares, axis=1), "Each point's column must add up to 1, not each row."),
-        Mistake(lambda d, m: _shares(d, 2), "That is right only for m = 2."),
+        Mistake(
+            partial(_memberships, top=2),
+            "The farthest centroid gets the most. The exponent must be negative.",
+        ),
+        Mistake(
+            partial(_memberships, top=-1), "These distances are not yet squared: use -2/(m-1)."
+        ),
+        Mistake(
+            partial(_memberships, axis=1), "Each point's column must add up to 1, not each row."
+        ),
+        Mistake(lambda d, m: _memberships(d, 2), "That is right only for m = 2."),
     ],
     forbid=_LIBRARY,
+    picture="image",
 )
 
 outlier = Choice(
@@ -123,7 +167,7 @@ outlier = Choice(
     {
         "a": "That would be sensible, but a point's memberships must add up to 1.",
         "b": "Only the ratio of the distances counts, and 950 is not so different from 850.",
-        "c": "That is k-means' answer, which fuzzy c-means gives only as m nears 1.",
+        "c": "That is k-means' answer, which fuzzy c-means gives only as m approaches 1.",
         "d": "The nearer centroid always has the greater membership.",
     },
 )
@@ -134,21 +178,28 @@ def _find_tissues(image: Array) -> Array:
     return fl.classify.cluster_pixels(smooth, fl.classify.KMeans(4, n_init=3))
 
 
+def _tissue_advice(labels: Array, truth: Array) -> str:
+    wrong = labels != truth
+    if wrong.mean() > 0.4 or set(np.unique(labels)) != {0, 1, 2, 3}:
+        return "Use four clusters, numbered from dark to bright, and find them in each scan anew."
+    if np.mean(ndimage.median_filter(labels, 3) != truth) < 0.8 * wrong.mean():
+        return "Noise moves single pixels into the wrong cluster: let the neighbours help."
+    return "Whole areas are wrong, not single pixels. Try less smoothing, or several starts."
+
+
 def _tissue_objection(find_tissues: Any) -> str | None:
-    """A turned, dimmer scan too, so that neither fixed thresholds nor a stored answer passes."""
+    """A rotated, darker scan too, so that neither fixed thresholds nor a stored answer passes."""
     for seed, dim in ((0, 1), (1, 0.6)):
         image, truth = (np.rot90(a, seed) for a in fl.phantoms.head(noise=25, seed=seed))
-        labels = find_tissues((image * dim).astype(np.uint8))
-        if np.shape(labels) != truth.shape:
+        image = (image * dim).astype(np.uint8)
+        labels = numbers_in(find_tissues(image.copy()))
+        if labels.shape != truth.shape:
             return "Return a label image of the same shape as the scan."
+        compare(labels, truth, "labels", over=image)
         if (right := np.mean(labels == truth)) < 0.93:
-            scan = "a turned, dimmer scan" if seed else "the scan"
-            advice = (
-                "Noise pushes single pixels into the wrong cluster: let the neighbours help."
-                if right > 0.7 and not seed
-                else "Use four clusters, numbered from dark to bright."
-            )
-            return f"On {scan}, {right:.0%} of the pixels are right, and 93% are needed. {advice}"
+            scan = "a rotated, darker scan" if seed else "the scan"
+            advice = _tissue_advice(labels, truth)
+            return f"On {scan}, {right:.1%} of the pixels are right, and 93% are needed. {advice}"
     return None
 
 

@@ -1,26 +1,19 @@
 """Lesson 10's own images, and runs of its methods on pixels."""
 
-import gzip
 from functools import cache
 
 import numpy as np
-from matplotlib.cbook import get_sample_data
 
 import featlab as fl
 from featlab.classify import FuzzyCMeans, KMeans, distinct_rows
 from featlab.classroom import remember
 from featlab.classroom.explorers.cluster_runs import Run, run_of
+from featlab.images.levels import robust_limits
 from featlab.validation import Array
 
 TEXTURES = ("brick", "grass", "gravel")
 _MOST_FITTED_PIXELS = 4000
-
-
-def mri_slice() -> Array:
-    """A real MRI slice of a head, seen from the side: s1045.ima, from matplotlib's sample data."""
-    with gzip.open(get_sample_data("s1045.ima.gz", asfileobj=False)) as file:
-        # Stored as 16 bits, high byte first, but no value is above 255.
-        return np.frombuffer(file.read(), ">u2").reshape(256, 256).astype(np.uint8)
+_MOST_LEVELS = 1024
 
 
 @cache
@@ -39,14 +32,37 @@ def distinct_values(image: Array) -> tuple[Array, Array, Array]:
 
 
 @remember
-def pixel_run(image: Array, k: int, m: float | None, start: str) -> tuple[Run, int]:
+def pixel_run(image: Array, k: int, m: float | None) -> tuple[Run, int]:
     """A run on the pixels, or on a sample if their colours are many, and how many it used."""
     values, counts, index = distinct_values(image)
     if len(values) > _MOST_FITTED_PIXELS:
         sample = np.random.default_rng(0).choice(index.ravel(), _MOST_FITTED_PIXELS)
         counts = np.bincount(sample, minlength=len(values))
-    model = KMeans(k, start) if m is None else FuzzyCMeans(k, m, init=start)
+    model = KMeans(k, "random") if m is None else FuzzyCMeans(k, m, init="random")
     return run_of(model.set_params(max_iter=30), values, counts), counts.sum()
+
+
+@remember
+def grey_levels(image: Array) -> tuple[Array, Array]:
+    """The image's levels in its own units, and their counts. Very many are merged into bins."""
+    values, counts = np.unique(image, return_counts=True)
+    low, high = robust_limits(image)
+    # A few faulty pixels, far beyond all the others, would take a centroid for themselves.
+    sound = np.abs(values.astype(float) - (low + high) / 2) <= 1.5 * (high - low)
+    values, counts = values[sound].astype(float), counts[sound]
+    if len(values) <= _MOST_LEVELS:
+        return values, counts
+    sums, totals = (
+        np.histogram(values, _MOST_LEVELS, weights=w)[0] for w in (values * counts, counts)
+    )
+    return sums[totals > 0] / totals[totals > 0], totals[totals > 0]
+
+
+@remember
+def level_centroids(image: Array, c: int, m: float) -> Array:
+    """The centroids of fuzzy c-means on all the image's grey levels, darkest first."""
+    values, counts = grey_levels(image)
+    return np.sort(run_of(FuzzyCMeans(c, m), values[:, None], counts)[-1].centroids, axis=0)
 
 
 @remember

@@ -62,9 +62,7 @@ def draw_objective(
     panel: Panel, run: Run, now: int, per: float = 1, unit: str = "objective J"
 ) -> None:
     objectives = np.array([step.objective for step in run]) / per
-    iterations = np.arange(len(run))
-    panel.line(iterations, objectives, colors.PALE)
-    panel.line(iterations[: now + 1], objectives[: now + 1], colors.GREEN)
+    panel.line(np.arange(now + 1), objectives[: now + 1], colors.GREEN)
     panel.points(now, objectives[now], colors.INK, size=10)
     panel.axes(
         "Objective",
@@ -72,5 +70,5 @@ def draw_objective(
         y=unit,
         xlim=(-0.04 * len(run), 1.04 * len(run) - 1),
         ylim=(0, 1.1 * objectives[0] or 1),
-        xticks={i: str(i) for i in range(0, len(run), 1 + len(run) // 7)},
+        xticks={i: str(i) for i in range(0, len(run), 1 + len(run) // 4)},
     )

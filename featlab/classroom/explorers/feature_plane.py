@@ -1,4 +1,4 @@
-"""Drawing groups of points, and the regions round them, in a plane of two features."""
+"""Drawing groups of points, and the regions around them, in a plane of two features."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -1,20 +1,31 @@
 """Explorers for lesson 10, k-means and fuzzy c-means."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import silhouette_score
 
 import featlab as fl
-from featlab.classify import FuzzyCMeans, KMeans
-from featlab.classroom import Explorer, ImageChoice, OwnImage, Steps, choice, remember, slider
+from featlab.classify import ClusterStep, FuzzyCMeans, KMeans
+from featlab.classroom import (
+    Explorer,
+    ImageChoice,
+    OwnImage,
+    State,
+    Steps,
+    Yours,
+    choice,
+    remember,
+    run_yours,
+    slider,
+)
 from featlab.classroom.drawing import Numbers, Panel, Picture, colors
 from featlab.classroom.explorers.cluster_images import (
     distinct_values,
+    grey_levels,
+    level_centroids,
     mosaic,
-    mri_slice,
     pixel_run,
     texture_run,
 )
@@ -34,6 +45,10 @@ from featlab.classroom.explorers.feature_plane import grid, scatter, tint_plane
 from featlab.validation import Array
 
 _STARTS = ("random", "k-means++")
+_OPENING = ((4.8, 7.6), (6.0, 7.6), (7.3, 2.3))
+_MOST_PLACED = 7
+
+Places = tuple[tuple[float, float], ...]
 
 
 @cache
@@ -47,54 +62,81 @@ def _point_run(name: str, k: int, start: str, seed: int, m: float | None = None)
     return run_of(model.set_params(init=start, random_state=seed), _points(name))
 
 
-def kmeans_steps() -> Explorer:
-    """k-means on points in a plane, an iteration at a time."""
-    steps = Steps("iteration")
+@remember
+def _placed_run(name: str, start: Places) -> Run:
+    return run_of(KMeans(len(start), start, tol=0), _points(name))
 
-    def draw(panels: list[Panel], name: str, k: int, seed: int, step: int) -> Numbers:
-        points, run = _points(name), _point_run(name, k, "random", seed)
+
+def _your_run(yours: Yours, points: Array, run: Run) -> Run:
+    """As many iterations of the student's function as `run` has, from the same start."""
+    steps = [run[0]]
+    for expected in run[1:]:
+        centroids = steps[-1].centroids
+        # The exercise lets the student assume that no cluster is empty.
+        if len(np.unique(hard(points, centroids))) < len(centroids):
+            centroids = expected.centroids
+        else:
+            centroids = run_yours(yours, points, centroids, like=centroids).astype(float)
+        objective = ((points - centroids[hard(points, centroids)]) ** 2).sum()
+        steps.append(ClusterStep(expected.iteration, centroids, objective))
+    return steps
+
+
+def kmeans_steps(yours: Yours = None) -> Explorer:
+    """k-means from centroids that the reader places. `yours(points, centroids)` is one iteration."""
+    steps, placed = Steps("iteration", value=0 if yours is None else 10), State(())
+
+    def draw(panels: list[Panel], name: str, placed: Places, step: int) -> Numbers:
+        points, run = _points(name), _placed_run(name, placed or _OPENING)
         now = steps.within(len(run))
         labels, before = (hard(points, run[i].centroids) for i in (now, max(now - 1, 0)))
         draw_clusters(panels[0], points, run[: now + 1], "Points and centroids")
-        draw_membership_matrix(panels[1], labels == np.arange(k)[:, None])
         draw_objective(panels[2], run, now)
-        return {
+        numbers = {
             "iteration": f"{now} of {len(run) - 1}",
             "objective J": f"{run[now].objective:.1f}",
-            "points that changed cluster": np.sum(labels != before) if now else "–",
+            "changed cluster": f"{np.sum(labels != before)} points" if now else "–",
         }
+        if yours is None:
+            draw_membership_matrix(panels[1], labels == np.arange(len(run[0].centroids))[:, None])
+            return numbers
+        your_run = _your_run(yours, points, run[: now + 1])
+        draw_clusters(panels[1], points, your_run, "With your function")
+        return numbers | {"your J": f"{your_run[-1].objective:.1f}"}
 
-    return Explorer(
-        draw,
-        name=choice("points", fl.phantoms.POINT_CLOUDS),
-        k=slider("k", 2, 7, 3),
-        seed=slider("seed", 0, 29, 17),
-        step=steps,
+    def place(x: float, y: float) -> dict[str, object]:
+        return {"placed": (*placed.value, (x, y))[-_MOST_PLACED:], "step": 0}
+
+    return (
+        Explorer(draw, name=choice("phantom", fl.phantoms.POINT_CLOUDS), placed=placed, step=steps)
+        .on_click(0, place, "Click to place each of your centroids. Then press play.")
+        .add_button("Start again", lambda: {"placed": (), "step": 0})
     )
 
 
 def starts() -> Explorer:
-    """Where k-means ends from a random start and from k-means++, for thirty seeds."""
-    name, seeds = "five groups", np.arange(30)
-    runs = [[_point_run(name, 5, start, int(seed)) for seed in seeds] for start in _STARTS]
+    """Where k-means ends from a random start and from k-means++, in up to thirty trials."""
+    name, trials = "five groups", np.arange(1, 31)
+    runs = [[_point_run(name, 5, start, seed) for seed in range(30)] for start in _STARTS]
     ends = np.array([[run[-1].objective for run in row] for row in runs])
-    best = (ends < 1.001 * ends.min()).sum(axis=1)
+    found = (ends < 1.001 * ends.min()).cumsum(axis=1)
 
-    def draw(panels: list[Panel], seed: int) -> Numbers:
-        draw_clusters(panels[0], _points(name), runs[0][seed], "From a random start")
-        draw_clusters(panels[1], _points(name), runs[1][seed], "From k-means++")
-        panels[2].vline(seed, colors.PALE)
-        panels[2].points(seeds, ends[0], colors.RED, _STARTS[0], size=9, marker="s")
-        panels[2].points(seeds, ends[1], colors.BLUE, _STARTS[1], size=5)
-        panels[2].axes("Final objective", x="seed", y="objective J", xlim=(-1, 30), ylim=(0, 250))
+    def draw(panels: list[Panel], trial: int) -> Numbers:
+        now = trial - 1
+        draw_clusters(panels[0], _points(name), runs[0][now], "From a random start")
+        draw_clusters(panels[1], _points(name), runs[1][now], "From k-means++")
+        panels[2].points(trials[:trial], ends[0, :trial], colors.RED, _STARTS[0], marker="s")
+        panels[2].points(trials[:trial], ends[1, :trial], colors.BLUE, _STARTS[1], size=5)
+        limits = (0, 1.1 * ends.max())
+        panels[2].axes("Final objective", x="trial", y="objective J", xlim=(0, 31), ylim=limits)
         return {
-            "J, random": f"{ends[0, seed]:.0f}",
-            "J, k-means++": f"{ends[1, seed]:.0f}",
-            "random finds the groups": f"{best[0]} of 30",
-            "k-means++ finds them": f"{best[1]} of 30",
+            "J, random": f"{ends[0, now]:.0f}",
+            "J, k-means++": f"{ends[1, now]:.0f}",
+            "successes, random": f"{found[0, now]} of {trial}",
+            "successes, k-means++": f"{found[1, now]} of {trial}",
         }
 
-    return Explorer(draw, seed=slider("seed", 0, 29, 0))
+    return Explorer(draw, trial=slider("trials", 1, 30, 1))
 
 
 def choose_k() -> Explorer:
@@ -126,7 +168,7 @@ def choose_k() -> Explorer:
             "k of highest silhouette": ks[np.argmax(silhouettes)],
         }
 
-    return Explorer(draw, name=choice("points", list(surveys)), k=slider("k", 2, 8, 3))
+    return Explorer(draw, name=choice("phantom", list(surveys)), k=slider("k", 2, 8, 3))
 
 
 def fuzzy_steps() -> Explorer:
@@ -154,7 +196,7 @@ def fuzzy_steps() -> Explorer:
 
     return Explorer(
         draw,
-        name=choice("points", fl.phantoms.POINT_CLOUDS),
+        name=choice("phantom", fl.phantoms.POINT_CLOUDS),
         c=slider("c", 2, 6, 3),
         m=slider("fuzziness m", 1.05, 5.0, 2.0, 0.05),
         seed=slider("seed", 0, 29, 17),
@@ -168,7 +210,7 @@ def pixel_steps(image: OwnImage = None) -> Explorer:
 
     def draw(panels: list[Panel], image: Array, fuzzy: bool, k: int, step: int) -> Numbers:
         values, counts, index = distinct_values(image)
-        run, fitted = pixel_run(image, k, 2 if fuzzy else None, "random")
+        run, fitted = pixel_run(image, k, 2 if fuzzy else None)
         now = steps.within(len(run))
         labels = hard(values, run[now].centroids)
         paints = run[now].centroids.round().astype(np.uint8)
@@ -177,8 +219,8 @@ def pixel_steps(image: OwnImage = None) -> Explorer:
         panels[1].image(repainted, "Pixels as their centroids")
         if image.ndim == 2:
             for i in range(k):
-                share = np.bincount(values[:, 0], 100 * counts * (labels == i) / image.size, 256)
-                panels[2].area(np.arange(256), share, colors.CLASSES[i])
+                percent = np.bincount(values[:, 0], 100 * counts * (labels == i) / image.size, 256)
+                panels[2].area(np.arange(256), percent, colors.CLASSES[i])
                 panels[2].vline(run[now].centroids[i, 0], colors.INK)
             panels[2].axes("Centroids", x="grey level", y="% of pixels", xlim=(-1, 256))
         else:
@@ -188,17 +230,13 @@ def pixel_steps(image: OwnImage = None) -> Explorer:
             panels[2].axes("Centroids", x="red", y="blue", xlim=(-8, 263), ylim=(-8, 263))
         draw_objective(panels[3], run, now, fitted, "J per pixel")
         return {
-            "pixels": f"{index.size:,}",
-            "distinct values": f"{len(values):,}",
+            "pixels shown": f"{index.size:,}",
+            "distinct values shown": f"{len(values):,}",
             "iteration": f"{now} of {len(run) - 1}",
-            "J per pixel": f"{run[now].objective / fitted:.0f}",
+            "J per pixel shown": f"{run[now].objective / fitted:.0f}",
         }
 
-    photos = ("astronaut", "coffee", "chelsea", "camera")
-    samples: dict[str, Callable[[], Array]] = {
-        name: partial(fl.sample, name, color=True) for name in photos
-    }
-    samples["MRI"] = mri_slice
+    samples = ["retina", "immunohistochemistry", "mr_head", "astronaut", "coffee"]
     return Explorer(
         draw,
         panels=4,
@@ -209,35 +247,41 @@ def pixel_steps(image: OwnImage = None) -> Explorer:
     )
 
 
+@remember
+def _places_among(image: Array, low: float, high: float) -> Array:
+    """For each pixel, the nearest of 256 levels from low to high."""
+    return np.interp(image, (low, high), (0.5, 255.5)).astype(np.uint8)
+
+
 def memberships(image: OwnImage = None) -> Explorer:
     """The membership of each grey level in each cluster, and one cluster's map."""
-    shown, levels = slider("cluster shown", 0, 3, 2), np.arange(256)
+    shown = slider("cluster shown", 0, 3, 2)
+    samples = ["mr_head", "ct_head", "mr_abdomen", "cell"]
+    picker = ImageChoice(samples, image, kind="stored", side=384)
 
     def draw(panels: list[Panel], image: Array, c: int, m: float, cluster: int) -> Numbers:
-        centroids = np.sort(pixel_run(image, c, m, "k-means++")[0][-1].centroids, axis=0)
+        centroids = level_centroids(picker.original, c, m)
+        values, counts = grey_levels(picker.original)
+        limits = values[0], values[-1]
         shown.max, cluster = c - 1, min(cluster, c - 1)
+        levels, places = np.linspace(*limits, 256), _places_among(image, *limits)
         u = soft(levels[:, None], centroids, m)
-        panels[0].image(image, "Image")
+        panels[0].image(places, "Image")
         for i in range(c):
             panels[1].line(levels, u[i], colors.CLASSES[i], width=5 if i == cluster else 1.5)
-        panels[1].axes("Memberships", x="grey level", y="u", xlim=(0, 255), ylim=(0, 1.05))
-        title = f"Membership in cluster {cluster}"
-        panels[2].image(u[cluster].take(image), title, colors="magma", limits=(0, 1), bar=True)
-        values, counts, _ = distinct_values(image)
-        unsure = counts @ (u.max(axis=0)[values[:, 0]] < 0.7) / image.size
+        panels[1].axes("Memberships", x="grey level", y="u", xlim=limits, ylim=(0, 1.05))
+        title = f"Map of cluster {cluster}"
+        panels[2].image(u[cluster].take(places), title, colors="magma", limits=(0, 1), bar=True)
+        is_mixed = soft(values[:, None], centroids, m).max(axis=0) < 0.7
+        form = ".0f" if limits[1] - limits[0] > 50 else ".4g"
         return {
-            "centroids": ", ".join(f"{v:.0f}" for v in centroids[:, 0]),
-            "pixels with no membership of 0.7 or more": f"{unsure:.1%}",
+            "centroids": ", ".join(format(v, form) for v in centroids[:, 0]),
+            "pixels with every u below 0.7": f"{counts @ is_mixed / counts.sum():.1%}",
         }
 
-    samples: dict[str, Callable[[], Array]] = {
-        "MRI": mri_slice,
-        "head phantom": lambda: fl.phantoms.head().image,
-        "coins": partial(fl.sample, "coins"),
-    }
     return Explorer(
         draw,
-        image=ImageChoice(samples, image, side=384),
+        image=picker,
         c=slider("c", 2, 6, 4),
         m=slider("fuzziness m", 1.1, 4.0, 2.0, 0.1),
         cluster=shown,
@@ -245,7 +289,7 @@ def memberships(image: OwnImage = None) -> Explorer:
 
 
 def textures() -> Explorer:
-    """k-means on two co-occurrence features of the window round each pixel."""
+    """k-means on two co-occurrence features of the window around each pixel."""
     steps, (image, truth) = Steps("iteration", last=30, value=30), mosaic()
 
     def draw(panels: list[Panel], window: int, step: int) -> Numbers:
@@ -261,7 +305,7 @@ def textures() -> Explorer:
         matched = overlap[linear_sum_assignment(overlap, maximize=True)].sum()
         return {
             "iteration": f"{now} of {len(run) - 1}",
-            "pixels with their own texture": f"{matched / image.size:.0%}",
+            "pixels in the right cluster": f"{matched / image.size:.0%}",
         }
 
     return Explorer(
@@ -276,6 +320,6 @@ def failures() -> Picture:
     picture = Picture(3)
     for panel, name in zip(picture.panels, fl.phantoms.POINT_CLOUDS[2:], strict=True):
         best = KMeans(2, n_init=10).fit(_points(name))
-        end = fl.classify.ClusterStep(best.n_iter_, best.cluster_centers_, best.objective_)
+        end = ClusterStep(best.n_iter_, best.cluster_centers_, best.objective_)
         draw_clusters(panel, _points(name), [end], name.capitalize())
     return picture
