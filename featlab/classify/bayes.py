@@ -62,7 +62,8 @@ class NearestMean(ClassifierMixin, BaseEstimator):
 def log_gaussian(offsets: FloatArray, whitener: FloatArray) -> FloatArray:
     """ln p(f | c) = -(f - u)' C^-1 (f - u) / 2 - ln det(2 pi C) / 2, for each row of f - u.
 
-    The whitener is the triangular matrix W for which W' W = C^-1.
+    The whitener is the triangular matrix W for which W' W = C^-1. The length of W (f - u) is the
+    Mahalanobis distance.
     """
     z = whitener @ offsets.T
     log_determinant = np.log(2 * np.pi / np.diag(whitener) ** 2).sum()
@@ -131,7 +132,7 @@ def _whitener(covariance: FloatArray) -> FloatArray:
     return solve_triangular(np.linalg.cholesky(covariance), np.eye(len(covariance)), lower=True)
 
 
-def _as_share(value: float | str, name: str) -> float | None:
+def _as_fraction(value: float | str, name: str) -> float | None:
     if isinstance(value, str) and value == "auto":
         return None
     return as_real(value, f"{name}, unless 'auto',", at_least=0, at_most=1)
@@ -151,8 +152,8 @@ def _by_class(values: ArrayLike, name: str, classes: Array, ndim: int) -> FloatA
 class Bayes(ClassifierMixin, BaseEstimator):
     """Chooses the class j of least risk r_j = sum_k loss[k, j] P(c_k | f) (lesson 11).
 
-    `priors` is a number for each class, in sorted order of their names; None for their shares of
-    the training set; or "equal", which with no `loss` is the maximum-likelihood classifier.
+    `priors` is a number for each class, in sorted order of their names; None for their proportions
+    in the training set; or "equal", which with no `loss` is the maximum-likelihood classifier.
     `loss[true, decided]` is the cost of each outcome; by default every mistake costs 1.
 
     Each class is a Gaussian. `pooling` blends its own covariance with one that all classes share:
@@ -181,7 +182,7 @@ class Bayes(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit a Gaussian to each class."""
-        blends = _as_share(self.pooling, "pooling"), _as_share(self.shrinkage, "shrinkage")
+        blends = _as_fraction(self.pooling, "pooling"), _as_fraction(self.shrinkage, "shrinkage")
         self.classes_, groups = _split_by_class(self, X, y)
         if len(groups) * self.n_features_in_**2 > MAX_COVARIANCE_VALUES:
             raise ValueError(

@@ -12,25 +12,54 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import NearestCentroid
 
 from featlab.classify import Bayes, NearestMean, risks
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Dice, Function, Judged, Mistake, Paper, Value, require
 from featlab.validation import Array
 
-by_hand = Value(
-    (0.25, 2.0, 0.75, "malignant"),
-    [
-        Mistake((0.75, 6.0, 0.25, "malignant"), "The priors are left out of the posterior."),
+
+def _one_tumour(benign: float, malignant: float, prior: float, cost: int) -> tuple[str, Value]:
+    def outcome(p_benign: float, p_malignant: float) -> tuple[float, float, float, str]:
+        risk = cost * p_malignant, p_benign
+        return p_malignant, *risk, "benign" if risk[0] < risk[1] else "malignant"
+
+    joint = np.array([benign * (1 - prior), malignant * prior])
+    p = round(float(joint[1] / joint.sum()), 9)
+    solution = _, risk_benign, risk_malignant, decision = outcome(1 - p, p)
+    require(p == round(p, 3) and abs(risk_benign - risk_malignant) > 0.1)
+    other = "benign" if decision == "malignant" else "malignant"
+    mistakes = [
         Mistake(
-            (0.03, 0.24, 0.09, "malignant"), "Divide by p(f), so that the posteriors add to 1."
+            outcome(*np.array([benign, malignant]) / (benign + malignant)),
+            "The priors are left out of the posterior.",
         ),
+        Mistake(outcome(*joint), "Divide by p(f), so that the posteriors add up to 1."),
+        Mistake((p, *outcome(*joint)[1:]), "Use the posteriors in the risks, not the products."),
         Mistake(
-            (0.25, 0.24, 0.09, "malignant"), "Use the posteriors in the risks, not the products."
+            (p, risk_malignant, risk_benign, other),
+            "The risks are exchanged. Deciding benign is wrong when the truth is malignant.",
         ),
-        Mistake((0.25, 0.75, 2.0, "benign"), "Saying benign is wrong when the truth is malignant."),
-        Mistake((0.25, 2.0, 0.75, "benign"), "Choose the lower risk, not the likelier class."),
-    ],
-    "A posterior is likelihood × prior, over the sum of both such products. A risk is the cost of "
-    'being wrong × the other class\'s posterior. The decision is "benign" or "malignant".',
-    parts=("posterior", "risk_benign", "risk_malignant", "decision"),
+        Mistake((*solution[:3], other), "Choose the decision with the lower risk."),
+    ]
+    question = (
+        f"The likelihoods are {benign:g} for benign and {malignant:g} for malignant. The prior of "
+        f"malignant is {prior:g}. A missed cancer costs {cost}, and a false alarm 1."
+    )
+    advice = (
+        "A posterior is likelihood × prior, over the sum of both such products. A risk is the cost "
+        'of being wrong × the other class\'s posterior. The decision is "benign" or "malignant".'
+    )
+    parts = ("posterior", "risk_benign", "risk_malignant", "decision")
+    return question, Value(solution, mistakes, advice, parts=parts)
+
+
+by_hand = Paper(
+    "lesson11.by_hand",
+    _one_tumour,
+    numbers=(0.1, 0.3, 0.1, 8),
+    draw=lambda dice: (
+        *(dice.integers(1, 9, 2) / 10).tolist(),
+        dice.integer(1, 4) / 10,
+        dice.integer(2, 12),
+    ),
 )
 
 
@@ -85,7 +114,7 @@ least_risk = Function(
         ),
         Mistake(
             lambda posterior, loss: (loss @ posterior).argmin(),
-            "One is mended. Now: is the true class the row of the loss matrix, or the column?",
+            "One bug is fixed. Now: is the true class the row of the loss matrix, or the column?",
         ),
         Mistake(lambda posterior, loss: posterior.argmax(), "That ignores the losses."),
     ],
@@ -93,23 +122,50 @@ least_risk = Function(
     starter=lambda posterior, loss: (loss @ posterior).argmax(),
 )
 
-read_the_matrix = Value(
-    (0.905, 0.8, 0.32, 74),
-    [
+
+def _matrix(cleared: int, alarms: int, missed: int, caught: int, cost: int) -> tuple[str, Value]:
+    accuracy = (cleared + caught) / (cleared + alarms + missed + caught)
+    sensitivity, precision = caught / (caught + missed), caught / (caught + alarms)
+    loss = cost * missed + alarms
+    mistakes = [
         Mistake(
-            (0.905, 0.32, 0.8, 74), "Sensitivity looks along a row, and precision down a column."
+            (accuracy, precision, sensitivity, loss),
+            "Sensitivity uses a row of the matrix, and precision a column.",
         ),
-        Mistake((0.905, 0.8, 0.32, 344), "It is a miss that costs 10, and a false alarm 1."),
-        Mistake((90.5, 80, 32, 74), "Give shares from 0 to 1, not percentages."),
-    ],
-    "There are 4 misses and 34 false alarms among the cases.",
-    parts=("accuracy", "sensitivity", "precision", "total_loss"),
-)
+        Mistake(
+            (accuracy, sensitivity, precision, cost * alarms + missed),
+            f"It is a miss that costs {cost}, and a false alarm 1.",
+        ),
+        Mistake(
+            (accuracy, sensitivity, cleared / (cleared + alarms), loss),
+            "That is the specificity. Precision uses the cases that were decided malignant.",
+        ),
+    ]
+    question = (
+        "| | decided benign | decided malignant |\n|---|---|---|\n"
+        f"| is benign | {cleared} | {alarms} |\n| is malignant | {missed} | {caught} |\n\n"
+        f"A missed cancer costs {cost}, and a false alarm 1."
+    )
+    return question, Value(
+        (accuracy, sensitivity, precision, loss),
+        mistakes,
+        f"There are {missed} misses and {alarms} false alarms among the cases.",
+        parts=("accuracy", "sensitivity", "precision", "total_loss"),
+        percent=True,
+    )
+
+
+def _draw_matrix(dice: Dice) -> tuple[int, ...]:
+    alarms, missed = dice.integer(15, 60), dice.integer(2, 8)
+    return 380 - alarms, alarms, missed, 20 - missed, dice.choice([5, 10, 20])
+
+
+read_the_matrix = Paper("lesson11.read_the_matrix", _matrix, (346, 34, 4, 16, 10), _draw_matrix)
 
 change_of_units = Choice(
     "a",
     {
-        "a": "Distances now all but ignore the length, while each Gaussian shrinks with its data.",
+        "a": "Distances now almost ignore the length, while each Gaussian shrinks with its data.",
         "b": "Each class's variance changes with the unit, so the Gaussians fit the data as before.",
         "c": "A Gaussian measures distance in standard deviations, which have no unit.",
         "d": "A Euclidean distance adds the features as they are, so their units matter.",
@@ -127,9 +183,9 @@ def _screening_objection(model: Any) -> str | None:
     if missed <= 5 and alarms <= 75:
         return None
     advice = (
-        "Make a miss cost more: it is row 1, column 0 of the loss matrix."
+        "Make a miss cost more: in a loss matrix, it is row 1, column 0."
         if missed > 5
-        else "It is now too quick to raise the alarm."
+        else "It decides malignant too often."
     )
     return f"Missed cancers: {missed}. False alarms: {alarms}. {advice}"
 
@@ -141,6 +197,6 @@ screening = Judged(
         Mistake(Bayes, "with its brackets"),
         Mistake(Bayes(), "Make a miss cost more"),
         Mistake(Bayes(loss=[[0, 100], [1, 0]]), "Make a miss cost more"),
-        Mistake(Bayes(priors=[0, 1]), "too quick to raise the alarm"),
+        Mistake(Bayes(priors=[0, 1]), "malignant too often"),
     ],
 )

@@ -7,7 +7,17 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from featlab.classify import Bayes, NearestMean, posteriors, risks
-from featlab.classroom import Explorer, choice, remember, slider, switch
+from featlab.classroom import (
+    BadSetting,
+    Explorer,
+    State,
+    Yours,
+    choice,
+    remember,
+    run_yours,
+    slider,
+    switch,
+)
 from featlab.classroom.drawing import Numbers, Panel, Picture, colors
 from featlab.classroom.drawing.raster import Extent
 from featlab.classroom.explorers.feature_plane import grid, mark_centres, scatter, tint_plane
@@ -58,31 +68,62 @@ def confusion(data: Split, decisions: Sequence[Array], titles: Sequence[str]) ->
     return picture
 
 
-def nearest_mean() -> Explorer:
-    """The regions of the nearest-mean classifier over any two features of the texture patches."""
+def nearest_mean(yours: Yours = None) -> Explorer:
+    """The regions of the nearest mean over two features. `yours(train, labels, new)` is the same."""
     patches = texture_patches()
 
-    def draw(panels: list[Panel], x: str, y: str, standardise: bool) -> Numbers:
+    @remember
+    def classify(x: str, y: str, standardise: bool) -> tuple[Array, Array, Array, Array]:
+        """The unit of each feature, the means, and the decisions for the plane and the test set."""
         data = patches.only(x, y)
         unit = data.train.std(axis=0) if standardise else np.ones(2)
         model = NearestMean().fit(data.train / unit, data.train_labels)
         plane, test = (model.predict(rows / unit) for rows in (grid(_extent(data)), data.test))
-        _regions(panels[0], data, plane, (data.train, data.train_labels), "Training set and means")
-        mark_centres(panels[0], model.means_ * unit)
-        _regions(panels[1], data, plane, (data.test, data.test_labels), "Test set")
-        _confusion(panels[2], data, test)
-        return {
-            "standard deviation across": f"{data.train[:, 0].std():.3g}",
-            "standard deviation up": f"{data.train[:, 1].std():.3g}",
-            "test accuracy": _accuracy(test, data.test_labels),
-        }
+        return unit, model.means_ * unit, plane, test
 
+    @remember
+    def your_decisions(x: str, y: str, standardise: bool) -> list[Array]:
+        data, unit = patches.only(x, y), classify(x, y, standardise)[0]
+        new = np.vstack([data.test, grid(_extent(data), 60)]) / unit
+        decided = run_yours(yours, data.train / unit, data.train_labels, new, like=new[:, 0])
+        if not np.isin(decided, data.train_labels).all():
+            raise BadSetting("Your function should give a class, 0, 1 or 2, for each row of new.")
+        return np.split(decided.astype(int), [len(data.test)])
+
+    def draw(panels: list[Panel], x: str, y: str, standardise: bool, place: Array) -> Numbers:
+        data, (unit, means, plane, test) = patches.only(x, y), classify(x, y, standardise)
+        low, high = np.reshape(_extent(data), (2, 2)).T
+        new = low + place * (high - low)
+        distances = np.linalg.norm((means - new) / unit, axis=1)
+        _regions(panels[0], data, plane, (data.train, data.train_labels), "Training set and means")
+        panels[0].segments([(new, mean) for mean in means], colors.GREY, width=1)
+        panels[0].segments([(new, means[distances.argmin()])], colors.INK, width=3)
+        mark_centres(panels[0], means)
+        panels[0].points(new[0], new[1], colors.YELLOW, size=22, marker="*", edge=colors.INK)
+        numbers = {
+            f"star to {name}": f"{distance:.4g}"
+            for name, distance in zip(data.classes, distances, strict=True)
+        }
+        numbers["the star is"] = data.classes[distances.argmin()]
+        numbers["test accuracy"] = _accuracy(test, data.test_labels)
+        title = "Test set"
+        if yours is not None:
+            (test, plane), title = your_decisions(x, y, standardise), "Test set, by your function"
+            numbers["your accuracy"] = _accuracy(test, data.test_labels)
+        _regions(panels[1], data, plane, (data.test, data.test_labels), title)
+        _confusion(panels[2], data, test)
+        return numbers
+
+    def move_star(x: float, y: float) -> dict[str, Array]:
+        """Its place is kept in fractions of the axes, so that it stays in view on any features."""
+        data = patches.only(across.value, up.value)
+        low, high = np.reshape(_extent(data), (2, 2)).T
+        return {"place": ((x, y) - low) / (high - low)}
+
+    across, up = choice("x", patches.features, "variance"), choice("y", patches.features, "IDM")
     return Explorer(
-        draw,
-        x=choice("across", patches.features, "variance"),
-        y=choice("up", patches.features, "IDM"),
-        standardise=switch("standardise"),
-    )
+        draw, x=across, y=up, standardise=switch("standardise"), place=State(np.array([0.7, 0.6]))
+    ).on_drag(0, move_star, "Drag the star, a new patch to classify.")
 
 
 def _votes(data: Split, rows: Array) -> Array:
@@ -94,7 +135,7 @@ def _votes(data: Split, rows: Array) -> Array:
 
 
 def neighbours() -> Explorer:
-    """k nearest neighbours, and its accuracy on the training set and on the test set."""
+    """k nearest neighbours. The curves of accuracy are uncovered as k falls."""
     data, ks = texture_patches().only("variance", "contrast"), np.arange(1, _MOST_NEIGHBOURS + 1)
     plane, train, test = (
         _votes(data, rows) for rows in (grid(_extent(data), 100), data.train, data.test)
@@ -107,23 +148,23 @@ def neighbours() -> Explorer:
             (test, data.test_labels, colors.RED, "test set"),
         ):
             right = 100 * (decided == labels[:, None]).mean(axis=0)
-            panels[1].line(ks[::2], right[::2], color, name)
+            panels[1].line(ks[k - 1 :: 2], right[k - 1 :: 2], color, name)
         panels[1].vline(k, colors.INK, dashed=True)
-        panels[1].axes("Accuracy", x="k", y="% right", xlim=(-2, ks[-1] + 2), ylim=(70, 101))
+        panels[1].axes("Accuracy", x="k", y="% right", xlim=(-2, ks[-1] + 2), ylim=(60, 101))
         _confusion(panels[2], data, test[:, k - 1])
         return {
             "training accuracy": _accuracy(train[:, k - 1], data.train_labels),
             "test accuracy": _accuracy(test[:, k - 1], data.test_labels),
         }
 
-    return Explorer(draw, k=slider("neighbours k", 1, _MOST_NEIGHBOURS, 1, 2))
+    return Explorer(draw, k=slider("neighbours k", 1, _MOST_NEIGHBOURS, 31, 2))
 
 
 def _ellipse(mean: FloatArray, covariance: FloatArray) -> FloatArray:
-    """The points two standard deviations from the mean."""
-    turn = np.linspace(0, 2 * np.pi, 60)
+    """The points at Mahalanobis distance 2 from the mean."""
+    angle = np.linspace(0, 2 * np.pi, 60)
     variances, axes = np.linalg.eigh(covariance)
-    return mean[:, None] + 2 * axes * np.sqrt(variances.clip(0)) @ [np.cos(turn), np.sin(turn)]
+    return mean[:, None] + 2 * axes * np.sqrt(variances.clip(0)) @ [np.cos(angle), np.sin(angle)]
 
 
 def gaussians() -> Explorer:
@@ -140,6 +181,8 @@ def gaussians() -> Explorer:
         for c, spread in enumerate(model.covariances_):
             x, y = _ellipse(model.means_[c], spread)
             panels[0].line(x, y, colors.CLASSES[c])
+        # An ellipse may reach beyond the data.
+        panels[0].axes(x=data.features[0], y=data.features[1], cropped=True)
         _regions(panels[1], data, plane, (data.test, data.test_labels), "Test set")
         _confusion(panels[2], data, test)
         return {
@@ -149,7 +192,7 @@ def gaussians() -> Explorer:
 
     return Explorer(
         draw,
-        count=slider("patches a class", 2, 64, 64),
+        count=slider("patches per class", 2, 64, 64),
         covariance=choice("covariance", list(_COVARIANCES)),
     )
 
@@ -193,23 +236,33 @@ def one_feature() -> Explorer:
         for c, prior in enumerate((1 - percent / 100, percent / 100)):
             name, color = data.classes[c], colors.CLASSES[c]
             panels[0].line(places, prior * np.exp(line[c]), color, name)
-            panels[1].line(places, risk[c], color, f"say {name}")
+            panels[1].line(places, risk[c], color, f"decide {name}")
         for panel, title, unit, top in (
-            (panels[0], "Likelihood × prior", "p(f | c) P(c)", 0.17),
+            (panels[0], "Likelihood × prior", "p(f | c) P(c)", 1.05 * np.exp(line.max())),
             (panels[1], "Risk of each decision", "expected loss r", 2),
         ):
             if in_view:
                 panel.vline(boundary, colors.INK, dashed=True)
-            panel.axes(title, x="mean radius f", y=unit, xlim=(6, 24), ylim=(0, top))
+            # The risk of a miss rises to its cost, but the crossing is always below 1.
+            is_risk = panel is panels[1]
+            panel.axes(
+                title, x="mean radius f", y=unit, xlim=(6, 24), ylim=(0, top), cropped=is_risk
+            )
         outcome = _outcome(panels[2], data, _risks(test, percent, cost), cost)
         return {"boundary": f"{boundary:.1f}" if in_view else "off the scale", **outcome}
 
-    return Explorer(draw, **_stakes())
+    def prior_for(boundary: float, _height: float) -> dict[str, float]:
+        """The prior at which the two risks are equal there."""
+        _, places, line, _ = _tumours("mean radius")
+        ratio = np.exp(np.interp(boundary, places[:, 0], line[1] - line[0]))
+        return {"percent": 100 / (1 + stakes["cost"].value * ratio)}
+
+    stakes, hint = _stakes(), "Drag the boundary, and see which prior puts it there."
+    return Explorer(draw, **stakes).on_drag(0, prior_for, hint)
 
 
 def two_features() -> Explorer:
-    """Priors and losses moving the boundary across a plane, and what each cost would trade."""
-    costs = np.arange(1, 51)
+    """Priors and losses moving the boundary across a plane, and the mistakes at each cost so far."""
 
     def draw(panels: list[Panel], percent: int, cost: int) -> Numbers:
         data, _, plane, test = _tumours("mean radius", "mean concave points")
@@ -217,11 +270,15 @@ def two_features() -> Explorer:
         points = data.test, data.test_labels
         _regions(panels[0], data, (risk[1] < risk[0]).astype(int), points, "Test set and regions")
         unit_risk, malignant = _risks(test, percent, 1), data.test_labels == 1
+        costs = np.arange(1, cost + 1)
         alarm = unit_risk[1] < costs[:, None] * unit_risk[0]
-        panels[1].line(costs, (alarm & ~malignant).sum(axis=1), colors.BLUE, "false alarms")
-        panels[1].line(costs, (~alarm & malignant).sum(axis=1), colors.ORANGE, "missed")
-        panels[1].vline(cost, colors.INK, dashed=True)
-        panels[1].axes("The trade", x="cost of a miss", y="cases", xlim=(0, 51), ylim=(-2, 116))
+        for wrong, color, name in (
+            (alarm & ~malignant, colors.BLUE, "false alarms"),
+            (~alarm & malignant, colors.ORANGE, "missed"),
+        ):
+            panels[1].line(costs, wrong.sum(axis=1), color, name)
+            panels[1].points(cost, wrong[-1].sum(), color)
+        panels[1].axes("The trade-off", x="cost of a miss", y="cases", xlim=(0, 51), ylim=(-2, 116))
         return _outcome(panels[2], data, _risks(test, percent, cost), cost)
 
     return Explorer(draw, **_stakes())
