@@ -1,4 +1,4 @@
-"""An image as a tree of square blocks, each cut in four until it is even (lesson 09)."""
+"""An image as a tree of square blocks, each cut in four until it is homogeneous (lesson 09)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -132,7 +132,7 @@ def _spread_and_middle(low: Array, high: Array) -> tuple[Array, Array]:
 
 
 def split_blocks(image: Array, tolerance: float) -> Iterator[Level]:
-    """Starting from the root, cut in four each block whose values spread beyond the tolerance."""
+    """Starting from the root, cut in four each block whose max - min is above the tolerance."""
     blocks = np.zeros((1, 2), np.int32)
     for darkest, brightest in _pyramid(image):
         on_image = (blocks[:, 0] < darkest.shape[0]) & (blocks[:, 1] < darkest.shape[1])
@@ -149,7 +149,7 @@ def split_blocks(image: Array, tolerance: float) -> Iterator[Level]:
 def quadtree(image: ArrayLike, tolerance: float = 0) -> Quadtree:
     """Split until max - min <= tolerance in every block (lesson 09).
 
-    A leaf keeps the value midway between its extremes, so no pixel is out by more than half the
+    A leaf keeps the value midway between its extremes, so no pixel is wrong by more than half the
     tolerance (rounded up, for whole numbers). At tolerance 0 nothing is lost, at any image size.
 
     >>> quadtree([[0, 0, 1, 1], [0, 0, 1, 1], [0, 1, 1, 1], [0, 0, 1, 1]]).nested()

@@ -15,9 +15,9 @@ def _pieces(classes: Array) -> Array:
 
 
 def connected_regions(classes: ArrayLike, min_area: int = 1) -> Array:
-    """Number from 0 the pieces of each class, joined along pixel sides. Class 0 counts too.
+    """Number from 0 the 4-connected components of each class. Class 0 counts too.
 
-    A piece of fewer than `min_area` pixels is shared among the larger ones around it. The largest
+    A piece of fewer than `min_area` pixels is divided among the larger ones around it. The largest
     piece is always kept.
 
     >>> connected_regions([[0, 0, 1, 0, 0]]), connected_regions([[0, 0, 1, 0, 0]], min_area=2)
@@ -50,16 +50,16 @@ def oversegment(image: ArrayLike, count: int = 400) -> Array:
     """
     grey = as_image(image).astype(float)
     area = grey.size / as_count(count, "count")
-    # In a thin image the squares become oblongs, so that their number is still about right.
+    # In a thin image the squares become rectangles, so that their number is still about right.
     side = max(1, round(max(area**0.5, area / min(grey.shape))))
     height, width = (min(side, length) for length in grey.shape)
-    slope = ndimage.gaussian_gradient_magnitude(grey, np.clip(side / 12, 0.5, 8))
+    gradient = ndimage.gaussian_gradient_magnitude(grey, np.clip(side / 12, 0.5, 8))
     margins = (0, -len(grey) % height), (0, -grey.shape[1] % width)
-    cells = view_as_blocks(np.pad(slope, margins, constant_values=np.inf), (height, width))
+    cells = view_as_blocks(np.pad(gradient, margins, constant_values=np.inf), (height, width))
     flattest = cells.reshape(*cells.shape[:2], -1).argmin(axis=2)
     row, col = np.indices(flattest.shape)
     seeds = np.zeros(grey.shape, np.int64)
     seeds[row * height + flattest // width, col * width + flattest % width] = (
         1 + row * len(row.T) + col
     )
-    return watershed(slope, seeds) - 1
+    return watershed(gradient, seeds) - 1

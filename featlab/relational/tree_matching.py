@@ -43,9 +43,9 @@ def shape_tree(mask: ArrayLike, depth: int = 5) -> Nested:
 
 
 def tree_distance(a: Nested, b: Nested) -> float:
-    """The share of the square on which two trees of 0s and 1s disagree.
+    """The fraction of the square on which two trees of 0s and 1s disagree.
 
-    For other values it is the mean size of the difference.
+    For other values it is the mean absolute difference.
 
     >>> tree_distance((1, 0, 1, 1), (1, 0, (1, 0, 1, 1), 1))
     0.0625

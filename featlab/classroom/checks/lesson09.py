@@ -9,18 +9,71 @@ import numpy as np
 from scipy import ndimage
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import (
+    Choice,
+    Dice,
+    Function,
+    Judged,
+    Mistake,
+    Paper,
+    Value,
+    as_mask,
+    compare,
+)
 from featlab.validation import Array
 
-by_hand = Value(
-    (10, 13, 2),
-    [
-        Mistake((10, 12, 2), "The root is a node too."),
-        Mistake((10, 13, 3), "Depth counts the cuts, so the root is at depth 0."),
-        Mistake((16, 21, 2), "A quarter that is all one value is not cut again."),
-    ],
-    "Cut the image in four, then cut again each quarter that holds both values.",
-    parts=("leaves", "nodes", "depth"),
+# Depths and numbers of splits. The answer depends on nothing else.
+_SIZES = [
+    (depth, splits)
+    for depth, most in ((2, 4), (3, 15), (4, 18))
+    for splits in range(depth, most + 1)
+]
+
+
+def _tree_on_paper(rows: list[list[int]]) -> tuple[str, Value]:
+    tree, pixels = fl.relational.quadtree(rows), len(rows) ** 2
+    leaves, nodes, depth = tree.n_leaves, tree.n_nodes, tree.depth
+    mistakes = [
+        Mistake((leaves, nodes - 1, depth), "The root is a node too."),
+        Mistake((leaves, nodes, depth + 1), "The root is at depth 0, and its children at depth 1."),
+        Mistake(
+            (pixels, (4 * pixels - 1) // 3, depth),
+            "A block that is all one value is not split again.",
+        ),
+    ]
+
+    def in_fours(items: list[str], near: str, far: str) -> str:
+        return far.join(near.join(items[i : i + 4]) for i in range(0, len(items), 4))
+
+    lines = [in_fours(list(map(str, row)), " ", "   ") for row in rows]
+    return "```text\n" + in_fours(lines, "\n", "\n\n") + "\n```", Value(
+        (leaves, nodes, depth),
+        mistakes,
+        "Split the image in four, then split again each block that holds both values.",
+        parts=("leaves", "nodes", "depth"),
+    )
+
+
+def _draw_image(dice: Dice) -> tuple[list[list[int]]]:
+    depth, splits = dice.choice(_SIZES)
+    image, leaves = np.zeros((2**depth, 2**depth), int), [(0, 0, 2**depth)]
+    for count in range(splits):
+        # The first splits go straight down to single pixels.
+        options = leaves[-4:] if count < depth else [leaf for leaf in leaves if leaf[2] > 1]
+        top, left, side = dice.choice(options)
+        leaves.remove((top, left, side))
+        half = side // 2
+        values = np.reshape(dice.sample([0, 0, 0, 1, 1, 1], 4), (2, 2))
+        image[top : top + side, left : left + side] = values.repeat(half, 0).repeat(half, 1)
+        leaves += [(top + row, left + col, half) for row in (0, half) for col in (0, half)]
+    return (image.tolist(),)
+
+
+by_hand = Paper(
+    "lesson09.by_hand",
+    _tree_on_paper,
+    numbers=([[1, 1, 0, 0], [1, 1, 0, 1], [0, 0, 1, 0], [0, 0, 1, 1]],),
+    draw=_draw_image,
 )
 
 
@@ -41,7 +94,7 @@ count_leaves = Function(
         ),
         Mistake(
             lambda image, t: fl.relational.quadtree(image, t - 1).n_leaves if t else image.size,
-            "A block whose spread equals the tolerance stays whole: use <=.",
+            "A block whose max − min equals the tolerance stays whole: use <=.",
         ),
     ],
     forbid=[fl.relational.split_blocks],
@@ -68,11 +121,12 @@ distance_bugs = Function(
     _tree_pairs,
     [
         Mistake(
-            partial(_distance, parts=2), "One is mended. Now: how much of a block is a quarter?"
+            partial(_distance, parts=2),
+            "One bug is fixed. Now: what fraction of a block's area is a quarter?",
         ),
         Mistake(
             partial(_distance, copies=1),
-            "One is mended. Now: when a leaf meets a split block, how many quarters are compared?",
+            "One bug is fixed. Now: when a leaf meets a split block, how many quarters are compared?",
         ),
     ],
     forbid=[fl.relational.tree_distance],
@@ -117,7 +171,7 @@ shared_border = Function(
                 for shift in (1, -1)
                 for axis in (0, 1)
             ),
-            "np.roll wraps round, so that opposite edges of the image touch. Use slices.",
+            "np.roll wraps around, so that opposite edges of the image touch. Use slices.",
         ),
     ],
     forbid=[fl.relational.shared_borders],
@@ -145,7 +199,7 @@ def _find_ventricles(classes: Array, within: Any = nx.descendants) -> Array:
 def _heads() -> Iterator[tuple[str, Array]]:
     head = fl.phantoms.head(96).labels
     yield "the phantom", head
-    yield "a head that is turned and off centre", np.pad(head.T, ((70, 0), (0, 50)))
+    yield "a head that is rotated and off centre", np.pad(head.T, ((70, 0), (0, 50)))
     cyst = head.copy()
     cyst[47:50, 14:16], cyst[46:51, 16:17] = 1, 2
     cyst[44:53, 8:14], cyst[[46, 50], 14:16] = 2, 2
@@ -156,9 +210,9 @@ def _heads() -> Iterator[tuple[str, Array]]:
 
 def _ventricle_objection(find_ventricles: Any) -> str | None:
     for name, classes in _heads():
-        found, truth = np.asarray(find_ventricles(classes.copy())), _find_ventricles(classes)
-        if found.shape != classes.shape or found.dtype != bool:
-            return "Return a boolean mask of the same shape as the classes."
+        found = as_mask(find_ventricles(classes.copy()), classes.shape)
+        truth = _find_ventricles(classes)
+        compare(found, truth, "mask", over=classes / 3)
         if (found & (classes != 1)).any():
             return f"On {name}, your mask holds tissue that is not fluid."
         if (found & ~truth).any():

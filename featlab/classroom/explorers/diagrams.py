@@ -48,6 +48,8 @@ def draw_blocks(panel: Panel, tree: Quadtree, title: str, **style: Any) -> None:
     ]
     width = 2 if tree.depth <= _DEEPEST_DRAWN else 0.8
     panel.segments(np.concatenate(lines).reshape(-1, 2, 2), colors.ORANGE, width=width)
+    # The root's square may reach beyond the image.
+    panel.axes(cropped=True)
 
 
 def _reading_order(blocks: Array, depth: int) -> Array:
@@ -56,8 +58,18 @@ def _reading_order(blocks: Array, depth: int) -> Array:
     return (2 * bits[:, 0] + bits[:, 1]) @ 4.0 ** (np.arange(depth) - depth)
 
 
-def draw_quadtree(panel: Panel, tree: Quadtree, middle_grey: float) -> None:
-    """The top of the tree, with the tips evenly spaced and each parent centred over its own."""
+def blocks_holding(tree: Quadtree, pixel: tuple[int, int]) -> list[BoolArray]:
+    """At each depth, which node's block holds this (row, col). Below its leaf, none does."""
+    return [
+        (level.blocks == np.array(pixel) // tree.side(depth)).all(axis=1)
+        for depth, level in enumerate(tree.levels)
+    ]
+
+
+def draw_quadtree(
+    panel: Panel, tree: Quadtree, middle_grey: float, pixel: tuple[int, int] | None = None
+) -> None:
+    """The top of the tree, each parent centred over its children, and the path down to a pixel."""
     levels = tree.levels[: _DEEPEST_DRAWN + 1]
     starts = np.concatenate([_reading_order(level.blocks, d) for d, level in enumerate(levels)])
     depths = np.concatenate([np.full(len(level.split), d) for d, level in enumerate(levels)])
@@ -66,15 +78,18 @@ def draw_quadtree(panel: Panel, tree: Quadtree, middle_grey: float) -> None:
     tips = np.sort(starts[~split | (depths == _DEEPEST_DRAWN)])
 
     def across(depth: Array) -> Array:
-        share = 0.25**depth
-        start = starts // share * share
-        return (tips.searchsorted(start) + tips.searchsorted(start + share)) / 2 / len(tips)
+        span = 0.25**depth
+        start = starts // span * span
+        return (tips.searchsorted(start) + tips.searchsorted(start + span)) / 2 / len(tips)
 
     nodes = np.column_stack([across(depths), depths])
     above = np.maximum(depths - 1, 0)
     panel.segments(
         np.stack([nodes, np.column_stack([across(above), above])], 1), colors.PALE, width=1
     )
+    if pixel:
+        path = nodes[np.concatenate(blocks_holding(tree, pixel)[: len(levels)])]
+        panel.line(path[:, 0], path[:, 1], colors.SKY, width=6)
     size = float(np.clip(450 / len(tips), 4, 14))
     panel.points(nodes[split, 0], depths[split], colors.ORANGE, "split", size=size)
     for leaves, fill, label in (

@@ -1,6 +1,7 @@
 """Explorers for lesson 09, relational features."""
 
 from functools import cache, partial
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -12,19 +13,25 @@ from featlab.classroom import (
     ImageChoice,
     OwnImage,
     ShapeChoice,
+    State,
+    Yours,
     choice,
+    reduce,
+    remember,
+    run_yours,
     slider,
 )
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.diagrams import (
     MODELS,
+    blocks_holding,
     draw_blocks,
     draw_containment,
     draw_quadtree,
     draw_ranking,
     rgb,
 )
-from featlab.relational import Nested
+from featlab.relational import Nested, Quadtree
 from featlab.validation import Array
 
 
@@ -34,35 +41,54 @@ def _small_shapes() -> Array:
     return image
 
 
-def quadtree(image: OwnImage = None) -> Explorer:
-    """The blocks and the tree, as the tolerance changes."""
+@remember
+def _tree(image: Array, tolerance: int) -> tuple[Quadtree, int]:
+    """The tree, and the largest error of the image that it gives back."""
+    tree = fl.relational.quadtree(image, tolerance)
+    return tree, int(np.abs(tree.to_image().astype(int) - image).max())
 
-    def draw(panels: list[Panel], image: Array, tolerance: int) -> Numbers:
-        tree = fl.relational.quadtree(image, tolerance)
+
+def quadtree(image: OwnImage = None) -> Explorer:
+    """The blocks and the tree as the tolerance changes, with the path to any leaf."""
+
+    def draw(
+        panels: list[Panel], image: Array, tolerance: int, place: tuple[float, float]
+    ) -> Numbers:
+        tree, error = _tree(image, tolerance)
+        row, col = np.clip(np.round(place), 0, np.subtract(image.shape, 1)).astype(int).tolist()
+        depth = sum(held.any() for held in blocks_holding(tree, (row, col))) - 1
+        side = tree.side(depth)
+        top, left = row // side * side, col // side * side
+        leaf = image[top : top + side, left : left + side]
         panels[0].image(image, "Image")
         draw_blocks(panels[1], tree, "Blocks")
-        draw_quadtree(panels[2], tree, 128)
+        corners = np.array([[0, 0, 1, 1, 0], [0, 1, 1, 0, 0]]).T * leaf.shape + (top, left) - 0.5
+        for panel in panels[:2]:
+            panel.line(corners[:, 1], corners[:, 0], colors.SKY, width=4)
+        draw_quadtree(panels[2], tree, 128, (row, col))
         return {
-            "pixels": image.size,
+            "pixels shown": image.size,
             "leaves": tree.n_leaves,
             "nodes": tree.n_nodes,
-            "depth": tree.depth,
-            "largest error": np.abs(tree.to_image().astype(int) - image).max(),
+            "largest error": f"{error} of 255",
+            "blue leaf's depth": depth,
+            "its max − min": f"{np.ptp(leaf)} of 255",
         }
 
     samples = {
-        "camera": lambda: fl.sample("camera")[::4, ::4],
+        "ct_spine": partial(fl.sample, "ct_spine"),
+        "mr_head": lambda: reduce(fl.sample("mr_head"), 128),
         "8×8 pattern": _small_shapes,
         "head phantom": lambda: fl.phantoms.head(128).image,
-        "coins": lambda: fl.sample("coins")[::3, ::3],
-        "gravel": lambda: fl.sample("gravel")[::4, ::4],
+        "camera": lambda: reduce(fl.sample("camera"), 128),
     }
     return Explorer(
         draw,
         panels=[[1, 1, 1.6]],
-        image=ImageChoice(samples, image, side=128),
-        tolerance=slider("tolerance", 0, 255, 100, 5),
-    )
+        image=ImageChoice(samples, image, side=128, crop=True),
+        tolerance=slider("tolerance", 0, 255, 70, 5),
+        place=State((110, 110)),
+    ).on_hover(1, lambda x, y: {"place": (y, x)}, "Point at a block to see its path in the tree.")
 
 
 @cache
@@ -72,7 +98,7 @@ def _model(name: str, depth: int) -> tuple[Array, Nested]:
 
 
 def tree_matching(mask: OwnImage = None) -> Explorer:
-    """A turned shape's quadtree against those of seven stored shapes."""
+    """A rotated shape's quadtree against those of seven stored shapes."""
 
     def draw(panels: list[Panel], mask: Array, angle: int, depth: int) -> Numbers:
         grid = fl.relational.fit_square(fl.phantoms.pose(mask, 160, angle=angle), depth)
@@ -83,7 +109,7 @@ def tree_matching(mask: OwnImage = None) -> Explorer:
         draw_blocks(panels[0], tree, "The shape's blocks", limits=(0, 1))
         panels[1].image(_model(best, depth)[0], f"Nearest model: {best}")
         panels[1].overlay(grid != _model(best, depth)[0], colors.RED, 0.8, "they disagree")
-        draw_ranking(panels[2], distance, best, "Tree distance", "share of the square", 0.8)
+        draw_ranking(panels[2], distance, best, "Tree distance", "fraction of the square", 1)
         return {"leaves": tree.n_leaves, "nearest": best, "distance": f"{distance[best]:.3f}"}
 
     def bent(name: str) -> Array:
@@ -93,7 +119,7 @@ def tree_matching(mask: OwnImage = None) -> Explorer:
     return Explorer(
         draw,
         mask=ShapeChoice(mask, samples, side=256),
-        angle=slider("turn, degrees", 0, 180, 0, 5),
+        angle=slider("rotation, degrees", 0, 180, 0, 5),
         depth=slider("depth", 1, 5, 4),
     )
 
@@ -110,43 +136,63 @@ _PART_COLORS = (
 _PART_PLACES = np.array([(1, 2), (0, 1.1), (1, 0), (3.1, 3), (3.1, 1.5), (3.1, 0), (4.6, 2.3)])
 
 
-def adjacency() -> Explorer:
-    """A scene, its region graph, and all that is true of one of its parts."""
-    parts = fl.phantoms.HOUSE_PARTS
-    paint = rgb(_PART_COLORS)
+def _draw_graph(panel: Panel, graph: nx.Graph, part: int, title: str) -> None:
+    panel.segments(_PART_PLACES[np.array(graph.edges, int)], colors.PALE, width=2)
+    panel.segments(_PART_PLACES[np.array(list(graph.edges(part)), int)], colors.INK, width=3)
+    for a, b, border in graph.edges(data="border"):
+        x, y = (_PART_PLACES[a] + _PART_PLACES[b]) / 2
+        panel.text(x, y, f"{border:g}", backing=colors.WHITE)
+    for node, (x, y) in enumerate(_PART_PLACES):
+        name, fill = fl.phantoms.HOUSE_PARTS[node], _PART_COLORS[node]
+        panel.text(x, y, name, size=19, bold=node == part, backing=fill)
+    panel.axes(title, xlim=(-0.5, 5.3), ylim=(-0.3, 3.3), boxed=False)
+
+
+def adjacency(yours: Yours = None) -> Explorer:
+    """A scene, its region graph, and one region's relations. `yours(labels, a, b)` is a border."""
+    parts, paint = fl.phantoms.HOUSE_PARTS, rgb(_PART_COLORS)
+    sun = slider("sunrise to sunset", 0.0, 1.0, 0.2, 0.02)
+
+    @remember
+    def scene(sun: float) -> tuple[Array, nx.Graph]:
+        # A student's loops get a coarser scene.
+        step = 1 if yours is None else 2
+        labels = fl.phantoms.house_scene(sun)[::step, ::step]
+        return labels, fl.relational.region_graph(labels)
+
+    @remember
+    def your_graph(sun: float) -> nx.Graph:
+        graph = nx.empty_graph(len(parts))
+        for a, b in combinations(range(len(parts)), 2):
+            if border := run_yours(yours, scene(sun)[0], a, b, like=0):
+                graph.add_edge(a, b, border=border)
+        return graph
 
     def draw(panels: list[Panel], part: int, sun: float) -> Numbers:
-        scene, diagram, words = panels
-        labels = fl.phantoms.house_scene(sun)
-        graph = fl.relational.region_graph(labels)
-        scene.image(paint.take(labels, axis=0), "Scene")
-        diagram.segments(_PART_PLACES[np.array(graph.edges)], colors.PALE, width=2)
-        diagram.segments(_PART_PLACES[np.array(list(graph.edges(part)))], colors.INK, width=3)
-        for a, b, border in graph.edges(data="border"):
-            x, y = (_PART_PLACES[a] + _PART_PLACES[b]) / 2
-            diagram.text(x, y, str(border), backing=colors.WHITE)
-        for node, (x, y) in enumerate(_PART_PLACES):
-            name, fill = parts[node], _PART_COLORS[node]
-            diagram.text(x, y, name, size=19, bold=node == part, backing=fill)
-        diagram.axes("Graph, with border lengths", xlim=(-0.5, 5.3), ylim=(-0.3, 3.3), boxed=False)
-        facts = [
-            f"{relation}: {', '.join(parts[other] for other in others)}"
-            for relation, others in fl.relational.relations(graph, part).items()
-            if others
-        ]
-        words.paragraph("\n".join(facts), f"The {parts[part]} is…")
+        labels, graph = scene(sun)
+        panels[0].image(paint.take(labels, axis=0), "Scene")
+        _draw_graph(panels[1], graph, part, "Graph, with border lengths")
+        if yours is None:
+            facts = [
+                f"{relation}: {', '.join(parts[other] for other in others)}"
+                for relation, others in fl.relational.relations(graph, part).items()
+                if others
+            ]
+            panels[2].paragraph("\n".join(facts), f"The {parts[part]} is…")
+        else:
+            _draw_graph(panels[2], your_graph(sun), part, "With your function")
         region = graph.nodes[part]
         return {
             "area": region["area"],
             "neighbours": graph.degree[part],
             "whole border": region["border"],
-            "of that, on the frame": region["frame"],
+            "border on the frame": region["frame"],
         }
 
     return Explorer(
-        draw,
-        part=choice("region", {name: number for number, name in enumerate(parts)}, 1),
-        sun=slider("sunrise to sunset", 0.0, 1.0, 0.2, 0.02),
+        draw, part=choice("region", {name: number for number, name in enumerate(parts)}, 1), sun=sun
+    ).on_drag(
+        0, lambda x, y: {"part": int(scene(sun.value)[0][round(y), round(x)])}, "Press on a region."
     )
 
 
@@ -183,7 +229,7 @@ def containment(image: OwnImage = None) -> Explorer:
             "regions": count,
             "depth of the tree": max(nx.shortest_path_length(tree, fl.relational.OUTSIDE).values()),
             "ventricles": len(ventricles),
-            "their area": sum(tree.nodes[region]["area"] for region in ventricles),
+            "their area, as shown": sum(tree.nodes[region]["area"] for region in ventricles),
         }
 
     samples = {
@@ -213,8 +259,8 @@ def patterns() -> Explorer:
         tree = fl.relational.containment_tree(graph)
         is_die = {region: mean > 0.5 for region, mean in graph.nodes(data="mean")}
         groups = [g for g in fl.relational.repeated_patterns(tree, is_die) if is_die[g[0]]]
-        kinds = {region: "no twin" if is_die[region] else "table or pip" for region in graph}
-        palette = {"table or pip": colors.INK, "no twin": colors.WHITE}
+        kinds = {region: "no match" if is_die[region] else "table or pip" for region in graph}
+        palette = {"table or pip": colors.INK, "no match": colors.WHITE}
         for group, color in zip(groups, colors.CLASSES, strict=False):
             name = f"{len(group)} dice show {tree.out_degree[group[0]]}"
             kinds |= dict.fromkeys(group, name)
