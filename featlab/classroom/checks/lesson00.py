@@ -157,7 +157,7 @@ black_ring = Choice(
         "a": "The shapes match, so NumPy has nothing to object to.",
         "b": "0 is a grey level like any other. Pass the mask itself to say what is outside.",
         "c": "That is what was meant, but a function cannot tell these zeros from black pixels.",
-        "d": "True counts as 1, so no product is above 255 and nothing wraps round.",
+        "d": "True counts as 1, so no product is above 255 and nothing wraps around.",
     },
 )
 
