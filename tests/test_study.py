@@ -140,6 +140,9 @@ def test_classes_named_mask_are_classes_and_stray_masks_are_noticed(tmp_path):
     save(tmp_path / "photo/drawn.png", MASK)
     with pytest.warns(UserWarning, match=r"\(photo/drawn.png\) have only flat tones"):
         table_of(tmp_path, groups="statistical")
+    (tmp_path / "photo/drawn.png").rename(tmp_path / "mask/drawn.png")
+    with pytest.warns(UserWarning, match="Left out mask/drawn.png: It is a mask"):
+        assert len(table_of(tmp_path, groups="statistical")) == 2
 
 
 def test_one_picture_at_three_depths_has_one_row(tmp_path):
@@ -148,7 +151,9 @@ def test_one_picture_at_three_depths_has_one_row(tmp_path):
     save(tmp_path / "16.png", grey * np.uint16(257))
     twelve = (grey // 17 * np.uint16(273)).astype(">u2")
     (tmp_path / "12.pgm").write_bytes(b"P5 60 48 4095 " + twelve.tobytes())
-    values = table_of(tmp_path, groups=["statistical", "texture", "color"]).select_dtypes("number")
+    with pytest.warns(UserWarning, match="scaled to 0 to 255"):
+        table = table_of(tmp_path, groups=["statistical", "texture", "color"])
+    values = table.select_dtypes("number")
     assert values.statistical_mean.tolist() == pytest.approx([grey.mean()] * 3)
     np.testing.assert_allclose(values, values.iloc[[0, 0, 0]], rtol=1e-4, atol=1e-4)
     with pytest.raises(ValueError, match="mixes bit depths"):

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import warnings
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from math import ceil
 from pathlib import Path
 from typing import Any, Self
@@ -65,7 +65,7 @@ def measure(study: Folder, **options: Any) -> DataFrame:
     """`folder_table` with all four groups and each part of a mask, cut down to its `usable_rows`."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        table = fl.folder_table(study, **{"groups": ALL_GROUPS, "parts": True} | options)
+        table = partial(fl.folder_table, groups=ALL_GROUPS, parts=True)(study, **options)
     for warning in caught:
         print(warning.message)
     if "color_saturation_mean" in table and not table.color_saturation_mean.any():

@@ -52,11 +52,15 @@ def _in_order(
             return
 
 
+def _least_scale(rows: list[Measured]) -> int:
+    return min((row.full_scale for row in rows if row.full_scale), default=1)
+
+
 def _feature_columns(rows: list[Measured], groups: list[str]) -> pd.DataFrame:
     """The whole's columns, then each part's. Grey levels of mixed depths take the smallest's scale."""
     several = any(len(row.features) > 2 for row in rows)
     parts = sorted({part for row in rows for part in row.features}) if several else [""]
-    least = min((row.full_scale for row in rows if row.full_scale), default=1)
+    least = _least_scale(rows)
     unit = np.array([least / (row.full_scale or least) for row in rows])
     names = [(group, name) for group in groups for name in NAMES[group]]
     powers = [_POWERS.get(name, 0) if group == "statistical" else 0 for group, name in names]
@@ -94,6 +98,9 @@ def _cautions(files: list[str], rows: list[Measured], groups: list[str]) -> Iter
         )
     if "shape" in groups and (which := some(lambda row: not row.in_millimetres)):
         yield f"{which} give no pixel spacing: their sizes are in pixels, and the others' in mm."
+    least = _least_scale(rows)
+    if "statistical" in groups and (which := some(lambda row: (row.full_scale or 0) > least)):
+        yield f"{which} have more bits than the rest. Their grey levels were scaled to 0 to {least}."
     if "statistical" in groups and (which := some(lambda row: row.full_scale is None)):
         yield f"{which} have units of their own, so their grey levels may not match the others'."
 

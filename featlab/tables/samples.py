@@ -127,6 +127,18 @@ def _masks_among(folder: Path, files: list[str]) -> dict[str, str]:
     return masks
 
 
+def _without_stray_masks(folder: Path, files: list[str], skip: Skip) -> list[str]:
+    """Among photographs, a file that is called a mask and looks like one is no sample."""
+    named = {file for file in files if _MASK_WORDS.intersection(_words(file))}
+    others = [file for file in files if file not in named]
+    if not named or not others or _is_mask(folder / others[0]):
+        return files
+    strays = {file for file in named if _is_mask(folder / file)}
+    for file in sorted(strays):
+        skip(file, "It is a mask, but of which picture is unclear. Pair the two in a sheet.")
+    return [file for file in files if file not in strays]
+
+
 def _from_folder(folder: Path, masks: Path | None, skip: Skip) -> list[Sample]:
     files = _listed(folder)
     for other in images.other_files(folder):
@@ -135,7 +147,7 @@ def _from_folder(folder: Path, masks: Path | None, skip: Skip) -> list[Sample]:
     if masks is None:
         mask_of = _masks_among(folder, files)
         taken = set(mask_of.values())
-        files = [file for file in files if file not in taken]
+        files = _without_stray_masks(folder, [file for file in files if file not in taken], skip)
     else:
         mask_of, files = {}, [file for file in files if masks not in (folder / file).parents]
     if 2 * len(mask_of) <= len(files):
@@ -182,5 +194,7 @@ def list_samples(source: Source, masks: Source | None, skip: Skip) -> list[Sampl
         raise FileNotFoundError(f"There is no folder or sheet {path}. Check its name.")
     samples = _from_sheet(path, skip) if path.is_file() else _from_folder(path, mask_folder, skip)
     if not samples:
-        raise ValueError(f"There are no images in {source}. Check its name.")
+        raise ValueError(
+            f"There are no images in {source}. Name a folder of them, or a sheet that lists them."
+        )
     return samples if mask_folder is None else _with_masks_from(samples, mask_folder)
