@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from featlab.classroom.drawing.picture import PICTURE_TYPE
 from tests.browser import (
     NOTEBOOK,
     PLAIN_LAB,
@@ -259,10 +260,16 @@ def test_keys_belong_to_a_control_but_saving_and_running_go_through(reopen):
 def test_on_a_tablet_no_label_is_under_11_pixels(reopen):
     page = reopen(width=768, height=1024, has_touch=True)
     page.locator(".jp-FileBrowser").wait_for(state="hidden")
-    for still in page.locator(".featlab-still").all():
+    smallest = page.evaluate(
+        f"""{PANEL}.model.toJSON().cells.flatMap(cell => cell.outputs ?? [])
+            .flatMap(output => output.data?.["{PICTURE_TYPE}"]?.smallest_type ?? [])"""
+    )
+    for still, size in zip(page.locator(".featlab-still").all(), smallest, strict=True):
         still.scroll_into_view_if_needed()
-        tile = still.locator(".featlab-tiles img").first
-        assert 13 * tile.bounding_box()["width"] / 1200 >= 10.99
+        page.wait_for_function(
+            "([still, size]) => size * still.querySelector('img').width / 1200 >= 10.99",
+            arg=[still.element_handle(), size],
+        )
     buttons(page).first.tap()
     page.wait_for_function(
         "canvas => 13 * canvas.clientWidth / canvas.width >= 11",

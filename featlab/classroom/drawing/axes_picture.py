@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
 from featlab.classroom.drawing.canvas import Canvas
@@ -36,6 +37,8 @@ class AxesPicture(Sheet):
             figure.set_size_inches((cell.width + 0.5) / _DPI, (cell.height + 0.5) / _DPI)
             agg = FigureCanvasAgg(figure)
             agg.draw()
+            sizes = [text.get_fontsize() for text in figure.findobj(Text)]
+            canvas.smallest_type = min(canvas.smallest_type, int(min(sizes) * _DPI / 72))
             left, bottom = int(cell.x0), int(cell.y0)
             canvas.paste(np.asarray(agg.buffer_rgba()).view(np.uint32)[..., 0], left, bottom)
             shift = Affine2D().translate(left, bottom)

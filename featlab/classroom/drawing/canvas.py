@@ -35,6 +35,7 @@ class Canvas:
     width: int
     height: int
     cramped: list[str] = field(default_factory=list)
+    smallest_type: int = 21
 
     def __post_init__(self) -> None:
         self.renderer = RendererAgg(self.width, self.height, dpi=72)
@@ -87,6 +88,8 @@ class Canvas:
         size = max(size, SMALLEST_TYPE)
         while size > SMALLEST_TYPE and width(text, size, bold) > room:
             size -= 1
+        if text:
+            self.smallest_type = min(self.smallest_type, size)
         coverage = lettering(text, size, bold)
         if coverage.shape[1] > room:
             self.cramped.append(text)

@@ -81,6 +81,7 @@ class Frame:
         backdrop, box, to_pixels = _backdrop(self, wide, high, xlim, ylim)
         canvas.paste(backdrop.packed(), left, bottom)
         canvas.cramped += backdrop.cramped
+        canvas.smallest_type = min(canvas.smallest_type, backdrop.smallest_type)
         return box.translated(left, bottom), Affine2D(to_pixels.get_matrix()).translate(
             left, bottom
         )

@@ -87,7 +87,8 @@ class Sheet(ABC):
         self.render().to_image().save(path)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        image, png = self.render().to_image(), io.BytesIO()
+        canvas = self.render()
+        image, png = canvas.to_image(), io.BytesIO()
         image.save(png, "PNG")
         if png.tell() > _STORED_BYTES:
             # A lesson stores a dozen pictures, and must stay small.
@@ -101,6 +102,7 @@ class Sheet(ABC):
                 "explorer": False,
                 "alt": self.description(),
                 "size": [WIDTH, height],
+                "smallest_type": canvas.smallest_type,
                 "tiles": [list(map(int, tile)) for tile in tiles],
             },
         }

@@ -2,14 +2,13 @@
 import { element } from "./dom.js";
 import { Widget } from "./jupyterlab.js";
 
-// Labels are drawn 13 px high, and are never shown under 11.
-const LEAST_SCALE = 11 / 13;
-
-const pixels = (length) => `${length * LEAST_SCALE}px`;
+const LEGIBLE_TYPE = 11;
 
 export class Still extends Widget {
-  constructor(png, { alt, size: [width], tiles }) {
+  constructor(png, { alt, size: [width], tiles, smallest_type }) {
     super();
+    const leastScale = LEGIBLE_TYPE / smallest_type;
+    const pixels = (length) => `${length * leastScale}px`;
     this.addClass("featlab-still");
     const src = `data:image/png;base64,${png}`;
     const whole = element("img", { src, alt });
@@ -25,7 +24,7 @@ export class Still extends Widget {
     this.node.append(frame);
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       if (!contentRect.width) return;
-      const wanted = tiles.length && contentRect.width < width * LEAST_SCALE ? rows : whole;
+      const wanted = tiles.length && contentRect.width < width * leastScale ? rows : whole;
       // Not at once: that would resize what is being observed.
       if (!wanted.parentNode) requestAnimationFrame(() => frame.replaceChildren(wanted));
     });
