@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import featlab as fl
 from featlab.classroom.explorers import lesson07
-from featlab.classroom.explorers.textures import turned
+from featlab.classroom.explorers.textures import rotated
 from featlab.texture import center_primitive, find_period, recover_primitive, self_match, tile
 
 
@@ -100,18 +100,21 @@ def test_malignant_phantoms_are_rougher_on_the_whole():
     assert np.median(malignant) < np.median(benign) - 0.04
 
 
-def test_turning_is_counter_clockwise():
+def test_rotation_is_counter_clockwise():
     image = fl.sample("brick")[:100, :100]
-    assert_allclose(turned(image, 90), np.rot90(turned(image, 0)), atol=1)
+    assert_allclose(rotated(image, 90), np.rot90(rotated(image, 0)), atol=1)
 
 
 def test_clicking_the_grid_recounts_the_pairs():
     explorer = lesson07.counting()
     grid = explorer.controls["grid"]
+    explorer.change({"step": 9})
     assert explorer.picture.numbers["contrast"] == f"{11 / 9:.3f}"
     grid.children[4].click()
+    explorer.change({"step": 1})
     assert grid.children[4].description == "2"
     assert explorer.picture.numbers["this pair (q, r)"] == "(2, 1)"
+    explorer.change({"step": 9})
     assert explorer.picture.numbers["contrast"] == f"{12 / 9:.3f}"
     for button in grid.children:
         while button.description != "1":

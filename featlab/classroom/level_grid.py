@@ -11,7 +11,7 @@ from featlab.classroom.drawing import colors
 
 
 class LevelGrid(widgets.GridBox, widgets.ValueWidget):
-    """A click moves a pixel on to the next of `levels`. The value is a tuple of rows."""
+    """A click changes a pixel to the next of `levels`. The value is a tuple of rows."""
 
     def __init__(self, image: ArrayLike, levels: Sequence[int]) -> None:
         pixels = np.asarray(image)

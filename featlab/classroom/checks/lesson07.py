@@ -8,36 +8,93 @@ from typing import Any
 import numpy as np
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import (
+    Choice,
+    Dice,
+    Function,
+    Judged,
+    Mistake,
+    Paper,
+    Value,
+    as_mask,
+    compare,
+    require,
+)
+from featlab.texture.cooccurrence import count_pairs
 from featlab.validation import Array
 
-by_hand = Value(
-    [[0, 1, 0], [2, 1, 0], [1, 1, 0]],
-    [
-        Mistake(
-            [[0, 2, 1], [1, 1, 1], [0, 0, 0]],
-            "Your matrix is transposed. The row is the pixel's level, and the column its partner's.",
-        ),
-        Mistake(
-            [[1, 0, 1], [0, 1, 1], [0, 2, 0]], "That is 45°. At 135° the partner is up and left."
-        ),
-        Mistake(
-            [[0, 3, 1], [3, 2, 1], [1, 1, 0]], "That is symmetric. Count each pair one way only."
-        ),
-    ],
-    "Six pixels have a partner, so the nine counts add up to 6. Give a list of three rows.",
+
+def _written(matrix: Array) -> str:
+    rows = r" \\ ".join(" & ".join(map(str, row)) for row in matrix.tolist())
+    return rf"$$\begin{{matrix}} {rows} \end{{matrix}}$$"
+
+
+def _count_by_hand(image: Array, angle: int) -> tuple[str, Value]:
+    require(len(np.unique(image)) == 3)
+    counts, other = (fl.texture.glcm(image, angle=a) for a in (angle, 180 - angle))
+    side = "right" if angle == 45 else "left"
+    return f"Count the GLCM of this image at {angle}° and distance 1.\n\n{_written(image)}", Value(
+        counts.tolist(),
+        [
+            Mistake(
+                counts.T.tolist(),
+                "Your matrix is transposed. The row is the pixel's level, and the column its partner's.",
+            ),
+            Mistake(
+                other.tolist(),
+                f"That is {180 - angle}°. At {angle}° the partner is up and {side}.",
+            ),
+            Mistake(
+                (counts + counts.T).tolist(), "That is symmetric. Count each pair one way only."
+            ),
+        ],
+        "Six pixels have a partner, so the nine counts add up to 6. Give a list of three rows.",
+    )
+
+
+by_hand = Paper(
+    "lesson07.by_hand",
+    _count_by_hand,
+    numbers=(np.array([[0, 0, 1, 2], [0, 1, 1, 2], [2, 2, 0, 1]]), 135),
+    draw=lambda dice: (dice.integers(0, 2, 3, 4), dice.choice([45, 135])),
 )
 
-four_features = Value(
-    (0.26, 1.1, 0.69, 0.7),
-    [
-        Mistake((26, 11, 6.9, 7), "Divide the counts by the number of pairs first."),
-        Mistake((0.38, 1.1, 0.69, 0.7), "That is the ASM of H_d. Square the cells of H itself."),
-        Mistake((0.26, 0.7, 0.69, 0.7), "Contrast squares the difference."),
-        Mistake((0.26, 1.1, 0.69, 0.3), "The difference is |q − r|, without its sign."),
-    ],
-    "There are ten pairs: five differ by 0, three by 1 and two by 2.",
-    parts=("asm", "contrast", "idm", "difference_mean"),
+
+def _features_by_hand(counts: Array) -> tuple[str, Value]:
+    found, total = fl.texture.glcm_features(counts), int(counts.sum())
+    asm, contrast, idm, mean = found.asm, found.contrast, found.idm, found.difference_mean
+    signed = float(np.sum(np.subtract(*np.indices(counts.shape)) * counts) / total)
+    return f"The counts are:\n\n{_written(counts)}", Value(
+        (asm, contrast, idm, mean),
+        [
+            Mistake(
+                (asm * total**2, contrast * total, idm * total, mean * total),
+                "Divide the counts by the number of pairs first.",
+            ),
+            Mistake(
+                (found.difference_asm, contrast, idm, mean),
+                "That is the ASM of H_d. Square the cells of H itself.",
+            ),
+            Mistake((asm, mean, idm, mean), "Contrast squares the difference."),
+            *(
+                Mistake((asm, contrast, idm, slip), "The difference is |q − r|, without its sign.")
+                for slip in (signed, -signed)
+            ),
+        ],
+        f"There are {total} pairs. Count how many of them differ by 0, by 1 and by 2.",
+        parts=("asm", "contrast", "idm", "difference_mean"),
+    )
+
+
+def _draw_ten_pairs(dice: Dice) -> tuple[Array]:
+    return (np.bincount(dice.integers(0, 8, 10), minlength=9).reshape(3, 3),)
+
+
+four_features = Paper(
+    "lesson07.four_features",
+    _features_by_hand,
+    numbers=(np.array([[4, 1, 0], [2, 1, 0], [2, 0, 0]]),),
+    draw=_draw_ten_pairs,
 )
 
 
@@ -47,6 +104,8 @@ def _steps() -> Iterator[tuple[Array, int, int, int]]:
     rng = np.random.default_rng(7)
     for down, right in (-1, 0), (-1, -1), (0, 2), (-2, 2), (1, -3):
         yield rng.integers(0, 4, (6, 7)).astype(np.uint8), down, right, 5
+    # Some of these counts are above 255.
+    yield fl.quantize(fl.sample("gravel")[:48, :48], 4), 0, 1, 4
 
 
 def _count(image: Array, down: int, right: int, levels: int, *, wrap: bool = False) -> Array:
@@ -63,7 +122,7 @@ counting = Function(
     [
         Mistake(
             partial(_count, wrap=True),
-            "Index −1 is no error in Python: it wraps round to the far side. Test for it.",
+            "Index −1 is not an error in Python: it means the last row or column. Test for it.",
         ),
         Mistake(
             lambda *case: _count(*case).T,
@@ -73,8 +132,18 @@ counting = Function(
             lambda *case: _count(*case).clip(0, 1),
             "With arrays q and r, counts[q, r] += 1 counts a repeated pair once. Use np.add.at.",
         ),
+        Mistake(
+            lambda *case: _count(*case) + _count(*case).T,
+            "Your matrix is symmetric. Count each pair one way only.",
+        ),
+        Mistake(
+            lambda *case: _count(*case).astype(np.uint8),
+            "A uint8 count wraps around at 256. Use a wider type, such as int.",
+        ),
     ],
-    forbid=[fl.texture.glcm, fl.texture.glcm_directions],
+    forbid=[fl.texture.glcm, fl.texture.glcm_directions, count_pairs],
+    largest=1_000_000,
+    picture="image",
 )
 
 
@@ -120,8 +189,11 @@ misprints = Function(
     _spreads,
     _matrices,
     [
-        Mistake(partial(_spreads, start=1), "One is mended. Now: does H_d add up to 1?"),
-        Mistake(partial(_spreads, other_mean=True), "One is mended. Now: whose mean is that?"),
+        Mistake(partial(_spreads, start=1), "The deviation is now right. Does H_d add up to 1?"),
+        Mistake(
+            partial(_spreads, other_mean=True),
+            "The ASM is now right. The deviation of q must be measured from the mean of q.",
+        ),
     ],
     forbid=[fl.texture.glcm_features, fl.texture.glcm_maps],
     starter=partial(_spreads, other_mean=True, start=1),
@@ -133,7 +205,7 @@ shuffled_levels = Choice(
         "a": "Both depend on q − r, and levels that were neighbours may now be far apart.",
         "b": "They use only the values in the cells, wherever those cells are.",
         "c": "Both use the levels themselves, and the levels have changed.",
-        "d": "The same counts are there, but in other cells. Which features care where a cell is?",
+        "d": "The same counts are there, but in other cells. Which features depend on where a cell is?",
     },
 )
 
@@ -144,31 +216,34 @@ def _find_streaks(image: Array) -> Array:
 
 
 def _streaks_objection(find_streaks: Any) -> str | None:
-    """A fixed cut on a map is right if it suits bins over the robust range, or over 0 to 255."""
+    """A fixed threshold on a map is right if it suits bins over the robust range, or over 0 to 255."""
 
     def with_full_range(image: Array) -> Array:
         black_and_white = np.repeat(np.array([[0], [255]], image.dtype), 2, axis=0)
         below = image[:-32:-1], np.tile(black_and_white, image.shape[1])
         return find_streaks(np.vstack([image, *below]))[: len(image)]
 
-    objection = _objection_on_mosaics(find_streaks)
+    objection, *shown = _try_on_mosaics(find_streaks)
     # Whatever goes wrong on the taller image, the first objection stands.
     with suppress(Exception):
-        return objection and _objection_on_mosaics(with_full_range) and objection
+        if objection and not (second := _try_on_mosaics(with_full_range))[0]:
+            objection, *shown = second
+    found, truth, image = shown
+    compare(found, truth, "mask", over=image)
     return objection
 
 
-def _objection_on_mosaics(find_streaks: Any) -> str | None:
+def _try_on_mosaics(find_streaks: Any) -> tuple[str | None, Array, Array, Array]:
+    """The objection, and the last mask tried, with its truth and its image."""
     for name, seed, view in ("the mosaic", 0, np.s_[:]), ("another, upside down", 1, np.s_[::-1]):
         image, labels = (part[view] for part in fl.phantoms.mosaic(seed=seed))
-        found = find_streaks(image)
-        if np.shape(found) != image.shape or np.asarray(found).dtype != bool:
-            return "Return a boolean mask of the image's shape, True on the streaks."
-        if found[labels == 1].mean() > 0.7 and found[labels == 0].mean() < 0.3:
-            return f"On {name}, your mask takes in the disc. Compare two directions."
+        found, objection = as_mask(find_streaks(image.copy()), image.shape), None
         if (right := np.mean(found == (labels == 2))) < 0.95:
-            return f"On {name}, {right:.1%} of the pixels are right, and 95% are needed."
-    return None
+            objection = f"On {name}, {right:.1%} of the pixels are right, and 95% are needed."
+            if found[labels == 1].mean() > 0.7 and found[labels == 0].mean() < 0.3:
+                objection += " Your mask includes the disc. Compare two directions."
+            break
+    return objection, found, labels == 2, image
 
 
 streaks = Judged(

@@ -8,28 +8,56 @@ import numpy as np
 import pywt
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Dice, Function, Judged, Mistake, Paper, Value
 from featlab.validation import Array
 
-by_hand = Value(
-    (1 / 7, -1, 1),
-    [
-        Mistake(
-            (1 / 8, -0.75, 0.5), "Divide by the number of pairs, which falls as the shift grows."
-        ),
-        Mistake((0, -1, 1), "The last pixel has no partner: do not wrap round to the first."),
-        Mistake((1, -6, 4), "Those are the sums. Divide each by its number of pairs."),
-    ],
-    "The mean is 3 and the deviation 2, so every z is 1 or −1. Give fractions, or three decimals.",
-    parts=("rho1", "rho2", "rho4"),
+_SHIFTS = np.array([1, 2, 4])
+# Each adds up to 0, and has a variance that is easy to divide by.
+_DEVIATIONS = (
+    [-3, -1, -1, -1, 1, 1, 1, 3],
+    [-2, -2, 0, 0, 0, 0, 2, 2],
+    [-2, -2, -2, -2, 2, 2, 2, 2],
+    [-1, -1, -1, -1, -1, -1, 3, 3],
+)
+
+
+def _autocorrelation_by_hand(row: list[int]) -> tuple[str, Value]:
+    z = (np.array(row) - np.mean(row)) / np.std(row)
+    sums = np.array([z[:-shift] @ z[shift:] for shift in _SHIFTS])
+    wrapped = np.array([z @ np.roll(z, shift) for shift in _SHIFTS])
+    rho = sums / (len(row) - _SHIFTS)
+    slips = (
+        (sums / len(row), "Divide by the number of pairs, which falls as the shift grows."),
+        (wrapped / len(row), "The last pixel has no partner: do not wrap around to the first."),
+        (sums, "Those are the sums. Divide each by its number of pairs."),
+        (rho * np.var(row), "Divide each mean product by the variance."),
+    )
+    return f"The row of pixels is {', '.join(map(str, row))}.", Value(
+        tuple(rho.tolist()),
+        [Mistake(tuple(answer.tolist()), message) for answer, message in slips],
+        f"The mean is {np.mean(row):g}, and the variance is {np.var(row):g}.",
+        parts=("rho1", "rho2", "rho4"),
+    )
+
+
+def _draw_row(dice: Dice) -> tuple[list[int]]:
+    mean = dice.integer(3, 6)
+    return ([mean + deviation for deviation in dice.sample(dice.choice(_DEVIATIONS), 8)],)
+
+
+by_hand = Paper(
+    "lesson08.by_hand",
+    _autocorrelation_by_hand,
+    numbers=([1, 1, 5, 5, 1, 1, 5, 5],),
+    draw=_draw_row,
 )
 
 where_the_peak_is = Choice(
     "c",
     {
         "a": "Horizontal stripes do not change from left to right, so u is 0.",
-        "b": "The axes are frequencies, in cycles per pixel, and none can pass 1/2.",
-        "c": "The wave travels up and down, and makes one cycle in 8 pixels.",
+        "b": "The axes are frequencies, in cycles per pixel, and none is above 1/2.",
+        "c": "The grey level changes vertically, with one cycle in 8 pixels.",
         "d": "A ring would need waves in every direction.",
     },
 )
@@ -40,9 +68,11 @@ def _waves() -> Iterator[tuple[Array, float, float]]:
     rng = np.random.default_rng(8)
     for shape, low, high in ((6, 6), 0.1, 0.3), ((9, 14), 0.26, 0.45), ((16, 10), 0.01, 0.21):
         yield rng.integers(0, 256, shape).astype(float), low, high
+    # Here some frequencies lie exactly on each edge of the ring.
+    yield rng.integers(0, 256, (4, 8)).astype(float), 0.125, 0.25
 
 
-def _ring_share(
+def _ring_power(
     image: Array, low: float, high: float, *, exponent: int = 2, centred: bool = True
 ) -> float:
     power = np.abs(np.fft.fft2(image - centred * image.mean())) ** exponent
@@ -51,28 +81,53 @@ def _ring_share(
 
 
 ring = Function(
-    _ring_share,
+    _ring_power,
     _waves,
     [
         Mistake(
-            partial(_ring_share, centred=False), "Take off the mean first, or it swamps the rest."
+            partial(_ring_power, centred=False),
+            "Subtract the mean first, or frequency 0 holds most of the power.",
         ),
-        Mistake(partial(_ring_share, exponent=1), "That is the size |F|. Power is its square."),
+        Mistake(
+            partial(_ring_power, exponent=1), "That is the magnitude |F|. Power is its square."
+        ),
+        Mistake(
+            lambda image, low, high: _ring_power(image, low, high + 1e-9),
+            "A frequency at exactly `high` is outside the ring. Use <, not <=.",
+        ),
+        Mistake(
+            lambda image, low, high: _ring_power(image, low + 1e-9, high),
+            "A frequency at exactly `low` is inside the ring. Use >=, not >.",
+        ),
     ],
     forbid=[fl.texture.power_spectrum, fl.texture.ring_sums],
 )
 
-haar_by_hand = Value(
-    (9, 1, 5, 1),
-    [
-        Mistake(
-            (9, 5, 1, 1), "The horizontal detail finds horizontal edges: it is top minus bottom."
+
+def _haar_by_hand(a: int, b: int, c: int, d: int) -> tuple[str, Value]:
+    bands = np.ravel(fl.texture.haar_step([[a, b], [c, d]]))
+    slips = (
+        (
+            bands[[0, 2, 1, 3]],
+            "The horizontal detail finds horizontal edges: it is top minus bottom.",
         ),
-        Mistake((4.5, 0.5, 2.5, 0.5), "Divide by 2, not 4, so that the sum of squares is kept."),
-        Mistake((18, 2, 10, 2), "Divide each by 2."),
-    ],
-    "Here a = 8, b = 2, c = 6 and d = 2. The squares of your four numbers should add up to 108.",
-    parts=("approximation", "horizontal", "vertical", "diagonal"),
+        (bands / 2, "Divide by 2, not 4, so that the sum of squares is kept."),
+        (bands * 2, "Divide each by 2."),
+    )
+    return rf"The block is $\begin{{bmatrix}} {a} & {b} \\ {c} & {d} \end{{bmatrix}}$.", Value(
+        tuple(bands.tolist()),
+        [Mistake(tuple(answer.tolist()), message) for answer, message in slips],
+        f"Here a = {a}, b = {b}, c = {c} and d = {d}. Keep the signs. The squares of your four "
+        f"numbers should add up to {bands @ bands:g}.",
+        parts=("approximation", "horizontal", "vertical", "diagonal"),
+    )
+
+
+haar_by_hand = Paper(
+    "lesson08.haar_by_hand",
+    _haar_by_hand,
+    numbers=(8, 2, 6, 2),
+    draw=lambda dice: dice.sample(range(13), 4),
 )
 
 
@@ -93,11 +148,11 @@ haar_bugs = Function(
     _blocks,
     [
         Mistake(
-            partial(_vertical_energy, wrap=True), "One is mended, but uint8 still wraps around."
+            partial(_vertical_energy, wrap=True), "One bug is fixed, but uint8 still wraps around."
         ),
         Mistake(
             partial(_vertical_energy, square=False),
-            "One is mended. Now: rising and falling edges cancel before they are squared.",
+            "One bug is fixed. But rising and falling edges cancel before they are squared.",
         ),
     ],
     forbid=[fl.texture.haar_step, pywt.dwt2],
@@ -110,6 +165,8 @@ def _tilings() -> Iterator[tuple[Array, int, int]]:
     rng = np.random.default_rng(8)
     for shape, height, width in ((4, 6), 2, 3), ((12, 10), 3, 5), ((8, 18), 4, 2):
         yield rng.integers(0, 256, shape, np.uint8), height, width
+    tiled = fl.texture.tile(fl.phantoms.motif(), (96, 128))
+    yield rng.normal(tiled, 30).clip(0, 255).astype(np.uint8), 24, 32
 
 
 def _mean_of_wrapped_sum(image: Array, height: int, width: int) -> Array:
@@ -130,10 +187,11 @@ mean_tile = Function(
             "That is the first tile alone, with all its noise.",
         ),
         Mistake(
-            _mean_of_wrapped_sum, "A sum of uint8 tiles wraps round at 256. Add them as floats."
+            _mean_of_wrapped_sum, "A sum of uint8 tiles wraps around at 256. Add them as floats."
         ),
     ],
     forbid=[fl.texture.recover_primitive],
+    picture="image",
 )
 
 
@@ -146,17 +204,23 @@ def _angle_objection(grain_angle: Any) -> str | None:
         (f"stripes at {angle}°", fl.phantoms.stripes(period, angle, 128, noise=40), angle)
         for period, angle in ((8, 30), (6, 110), (9, 0), (5, 163))
     ]
-    cases.append(("the middle of the brick wall", fl.sample("brick")[128:384, 160:288], 90))
+    cases.append(
+        (
+            "the middle of the brick wall, whose long joints are at 90°,",
+            fl.sample("brick")[128:384, 160:288],
+            90,
+        )
+    )
     for name, image, angle in cases:
-        found = float(grain_angle(image))
+        found = float(np.asarray(grain_angle(image)).item())
         near = [abs((found - a + 90) % 180 - 90) <= 5 for a in (angle, angle + 90, -angle)]
         if not near[0]:
             advice = (
-                "That is the direction of the wave, which travels across its stripes."
+                "That is the direction of the wave, which is perpendicular to its stripes."
                 if near[1]
-                else "Angles turn counter-clockwise, with y upwards."
+                else "Angles are measured counter-clockwise, with y upwards."
                 if near[2]
-                else "It must be within 5°. Are your wedges narrow enough?"
+                else "Give degrees, within 5°. If you use wedges, are they narrow enough?"
             )
             return f"On {name} you give {found:.0f}°. {advice}"
     return None

@@ -12,13 +12,22 @@ from featlab.classroom import (
     ImageChoice,
     OwnImage,
     Steps,
+    Yours,
     choice,
     remember,
+    run_yours,
     slider,
     switch,
 )
 from featlab.classroom.drawing import Numbers, Panel, colors
-from featlab.classroom.explorers.textures import TEXTURES, Samples, texture_choice, turned
+from featlab.classroom.explorers.textures import (
+    SIDE,
+    TEXTURES,
+    Samples,
+    draw_image,
+    rotated,
+    texture_choice,
+)
 from featlab.classroom.level_grid import LevelGrid
 from featlab.images import robust_limits
 from featlab.texture import ANGLES, GLCMFeatures, glcm, glcm_features, offset
@@ -32,6 +41,7 @@ _FEATURES = [
 ]
 _FARTHEST = 80
 _MAP_SIDE = 192
+_PAIR_SIDE, _PAIR_LEVELS = 64, 6
 
 
 def _feature(features: GLCMFeatures, name: str) -> Array:
@@ -70,17 +80,11 @@ def counting() -> Explorer:
         counts = np.zeros((3, 3), int)
         for row, col in counted:
             counts[image[row, col] - 1, image[row + down, col + right] - 1] += 1
-        whole = np.zeros((4, 4))
-        whole[: image.max() + 1, : image.max() + 1] = glcm(image, angle=angle)
+        H = counts / max(len(counted), 1)
 
         panels[0].matrix(image, "Image", colors="gray", limits=(0.2, 3.3))
-        panels[1].matrix(counts, "Counts so far", limits=(0, 1.3 * whole.max()))
-        panels[2].matrix(
-            whole[1:, 1:] / len(places),
-            "H, when all are counted",
-            limits=(0, 1),
-            form="{:.2f}".format,
-        )
+        panels[1].matrix(counts, "Counts so far", limits=(0, max(3, 1.3 * counts.max())))
+        panels[2].matrix(H, "H: counts ÷ pairs", limits=(0, 1), form="{:.2f}".format)
         levels = {0.0: "1", 1: "2", 2: "3"}
         for panel in panels[1:]:
             panel.axes(x="partner r", y="pixel q", xticks=levels, yticks=levels)
@@ -95,34 +99,98 @@ def counting() -> Explorer:
             pair = f"({q}, {r})"
         panels[0].legend("pixel q", color=colors.ORANGE, linewidth=5)
         panels[0].legend("partner r", color=colors.SKY, linewidth=5)
-        numbers = _key_numbers(glcm_features(whole))
-        del numbers["correlation"]
-        return {"this pair (q, r)": pair, "counted": f"{len(counted)} of {len(places)}"} | numbers
+        found = _key_numbers(glcm_features(counts)) if counted else {}
+        numbers = {name: found.get(name, "none yet") for name in _FEATURES[:4]}
+        return {"this pair (q, r)": pair, "pairs counted": len(counted)} | numbers
 
     grid = LevelGrid(_SLIDES, levels=(1, 2, 3))
     return Explorer(draw, grid=grid, angle=choice("angle", _ANGLES, 45), step=steps)
 
 
-def directions(image: OwnImage = None) -> Explorer:
-    """The four matrices of a texture that can be turned."""
+@remember
+def _few_levels(image: Array) -> Array:
+    return fl.quantize(image, **_robust_bins(image, _PAIR_LEVELS))
 
-    def draw(panels: list[Panel], image: Array, turn: int, distance: int) -> Numbers:
-        view = turned(image, turn)
+
+@remember
+def _your_counts(yours: Yours, grey: Array, down: int, right: int) -> Array:
+    like = np.zeros((_PAIR_LEVELS, _PAIR_LEVELS), int)
+    return run_yours(yours, grey, down, right, _PAIR_LEVELS, like=like)
+
+
+def _draw_counts(panel: Panel, counts: Array, title: str, q: int, r: int) -> None:
+    # Shaded by the logarithm, and written as the count.
+    shade = np.log1p(np.maximum(counts, 0))
+    panel.matrix(shade, title, limits=(0, 8), form=lambda value: f"{np.expm1(value):.0f}")
+    ticks = {float(level): str(level) for level in range(_PAIR_LEVELS)}
+    panel.axes(x="partner r", y="pixel q", xticks=ticks, yticks=ticks)
+    _outline(panel, q, r, colors.RED)
+
+
+def pairs(image: OwnImage = None, yours: Yours = None) -> Explorer:
+    """Point at a cell of the GLCM to see its pairs. `yours` is f(image, down, right, levels)."""
+
+    def draw(
+        panels: list[Panel], image: Array, angle: int, distance: int, q: int, r: int
+    ) -> Numbers:
+        grey, (down, right) = _few_levels(image), offset(angle, distance)
+        counts = glcm(image, angle=angle, distance=distance, **_robust_bins(image, _PAIR_LEVELS))
+        # A border of -1 stands for "no partner".
+        padded = np.pad(grey.astype(int), distance, constant_values=-1)
+        partners = padded[distance + down :, distance + right :][: len(grey), : grey.shape[1]]
+        chosen = (grey == q) & (partners == r)
+
+        panels[0].image(grey, f"Image in {_PAIR_LEVELS} levels", limits=(0, _PAIR_LEVELS - 1))
+        panels[0].overlay(np.roll(chosen, (down, right), (0, 1)), colors.SKY, 1, "partner r")
+        panels[0].overlay(chosen, colors.ORANGE, 1, "pixel q")
+        _draw_counts(panels[1], counts, "GLCM", q, r)
+        numbers = {
+            "cell (q, r)": f"({q}, {r})",
+            "pairs in this cell": str(chosen.sum()),
+            "all pairs": str(counts.sum()),
+            "H(q, r)": f"{counts[q, r] / counts.sum():.3f}",
+        }
+        if yours is not None:
+            theirs = _your_counts(yours, grey, down, right)
+            _draw_counts(panels[2], theirs, "Your GLCM", q, r)
+            for row, col in np.argwhere(theirs != counts):
+                panels[2].points(col - 0.35, row - 0.35, colors.ORANGE, "differs", size=6)
+            numbers["cells that differ"] = str((theirs != counts).sum())
+        return numbers
+
+    explorer = Explorer(
+        draw,
+        panels=2 if yours is None else 3,
+        image=texture_choice(image, "gravel", kind="stored", side=_PAIR_SIDE),
+        angle=choice("angle", _ANGLES),
+        distance=slider("distance d", 1, 8, 2),
+        q=slider("q", 0, _PAIR_LEVELS - 1, 4),
+        r=slider("r", 0, _PAIR_LEVELS - 1, 4),
+    )
+    for panel in (1,) if yours is None else (1, 2):
+        explorer.on_hover(panel, lambda x, y: {"q": y, "r": x}, "Point at a cell to see its pairs.")
+    return explorer
+
+
+def directions(image: OwnImage = None) -> Explorer:
+    """The four matrices of a texture that can be rotated."""
+
+    def draw(panels: list[Panel], image: Array, rotation: int, distance: int) -> Numbers:
+        view = rotated(image, rotation)
         counts = fl.texture.glcm_directions(view, distance=distance, **_robust_bins(view, 32))
-        panels[0].image(view, "Texture")
+        draw_image(panels[0], view, "Texture")
         for panel, name, matrix in zip(panels[1:], _ANGLES, counts, strict=True):
-            _draw_glcm(panel, matrix, f"Matrix at {name}")
-            panel.axes()  # no room for five sets of labels
+            _draw_glcm(panel, matrix, f"GLCM at {name}")
         contrasts = glcm_features(counts).contrast
-        return {"least contrast at": f"{ANGLES[contrasts.argmin()]}°"} | {
+        return {
             f"contrast at {name}": f"{c:.1f}" for name, c in zip(_ANGLES, contrasts, strict=True)
         }
 
     return Explorer(
         draw,
-        panels=5,
-        image=texture_choice(image),
-        turn=slider("turn, degrees", 0, 180, 0, 5),
+        panels=[[0.8, 1, 1, 1, 1]],
+        image=texture_choice(image, "gravel", kind="stored"),
+        rotation=slider("rotation, °", 0, 180, 0, 5),
         distance=slider("distance d", 1, 8, 3),
     )
 
@@ -140,18 +208,18 @@ def _by_distance(image: Array, angle: int) -> tuple[Array, GLCMFeatures]:
 
 
 def distances(image: OwnImage = None) -> Explorer:
-    """One feature at every distance, which shows up a period."""
+    """One feature at every distance, which reveals a period."""
 
     def draw(panels: list[Panel], image: Array, angle: int, name: str, distance: int) -> Numbers:
         counts, features = _by_distance(image, angle)
         if distance > len(counts):
             raise BadSetting(f"This image has no pairs beyond distance {len(counts)}.")
         curve, (down, right) = _feature(features, name), offset(angle, distance)
-        row, col = np.array(image.shape) // 2
-        panels[0].image(image, "Texture, and one pair")
+        row, col = (np.array(image.shape) - 1 - (down, right)) // 2
+        draw_image(panels[0], image, "Texture, and one pair")
         panels[0].line([col, col + right], [row, row + down], colors.ORANGE, width=3)
         panels[0].points([col, col + right], [row, row + down], colors.ORANGE, edge=colors.INK)
-        _draw_glcm(panels[1], counts[distance - 1], f"Matrix at d = {distance}")
+        _draw_glcm(panels[1], counts[distance - 1], f"GLCM at d = {distance}")
         panels[2].line(np.arange(1, len(curve) + 1), curve)
         panels[2].points(distance, curve[distance - 1], colors.ORANGE, size=12, edge=colors.INK)
         panels[2].axes("At every distance", x="distance d", y=name, xlim=(0, _FARTHEST + 1))
@@ -160,52 +228,11 @@ def distances(image: OwnImage = None) -> Explorer:
     return Explorer(
         draw,
         panels=[[1, 1, 1.6]],
-        image=texture_choice(image, "stripes (phantom)"),
+        image=texture_choice(image, "gravel", kind="stored"),
         angle=choice("angle", _ANGLES),
         name=choice("feature", _FEATURES, "contrast"),
         distance=slider("distance d", 1, _FARTHEST, 1),
-    )
-
-
-@remember
-def _by_bits(image: Array, side: int) -> list[tuple[Array, float]]:
-    patch = image[:side, :side]
-    matrices = (glcm(patch, **_robust_bins(patch, 2**bits)) for bits in range(1, 9))
-    return [(counts, glcm_features(counts).entropy) for counts in matrices]
-
-
-def levels(image: OwnImage = None) -> Explorer:
-    """More levels show more detail, until there are too few pairs to fill the matrix."""
-
-    def draw(panels: list[Panel], image: Array, bits: int, side: int) -> Numbers:
-        size, results = 2**bits, _by_bits(image, side)
-        counts, entropy = results[bits - 1]
-        patch = image[:side, :side]
-        patch = fl.quantize(patch, **_robust_bins(patch, size))
-        panels[0].image(patch, f"Patch in {size} levels", limits=(0, size - 1))
-        _draw_glcm(panels[1], counts, f"{size} × {size} matrix")
-        panels[2].hline(np.log10(counts.sum()), colors.GREY, "if no two pairs agree", dashed=True)
-        panels[2].line(range(1, 9), [value for _, value in results])
-        panels[2].points(bits, entropy, colors.ORANGE, size=12, edge=colors.INK)
-        ticks = {float(b): str(2**b) for b in range(1, 9)}
-        panels[2].axes(
-            "Entropy", x="levels", y="entropy", xlim=(0.5, 8.5), ylim=(0, 5), xticks=ticks
-        )
-        return {
-            "pairs": counts.sum(),
-            "cells": counts.size,
-            "empty cells": f"{(counts == 0).mean():.1%}",
-            "entropy": f"{entropy:.3f}",
-            "contrast": f"{glcm_features(counts).contrast:.2f}",
-        }
-
-    return Explorer(
-        draw,
-        panels=[[1, 1, 1.4]],
-        image=texture_choice(image, "gravel"),
-        bits=slider("bits", 1, 8, 4),
-        side=slider("patch side", 16, 256, 128, 16),
-    )
+    ).on_drag(2, lambda x, _: {"distance": x}, "Drag along the curve to choose the distance.")
 
 
 @cache
@@ -223,39 +250,40 @@ def maps(image: OwnImage = None) -> Explorer:
         values = image
         if name in _FEATURES:
             values = _feature(all_maps(image, window=window, angle=angle), name)
-        low, high = float(values.min()), float(values.max())
+        low, high = robust_limits(values)
         threshold = low + (high - low) * cut / 100
         above = values > threshold
-        panels[0].image(image, "Image")
+        draw_image(panels[0], image, "Image")
         panels[1].image(values, f"Map of {name}", colors="viridis", limits=(low, high), bar=True)
-        panels[2].image(image, "Above the cut")
+        draw_image(panels[2], image, "Above the threshold")
         panels[2].overlay(above, alpha=0.7)
         parts = {"image": np.ones(image.shape, bool)}
         if np.array_equal(image, _mosaic().image):
-            names = "ground", "disc", "streaks"
+            names = "background", "disc", "streaks"
             parts = {part: _mosaic().labels == label for label, part in enumerate(names)}
-        return {"cut at": threshold} | {
-            f"{part} above the cut": f"{above[inside].mean():.0%}" for part, inside in parts.items()
+        return {"threshold": threshold} | {
+            f"{part}: above it": f"{above[inside].mean():.0%}" for part, inside in parts.items()
         }
 
     samples: Samples = {
         "mosaic (phantom)": lambda: _mosaic().image,
-        "brick": lambda: TEXTURES["brick"]()[:_MAP_SIDE, :_MAP_SIDE],
+        "brick": TEXTURES["brick"],
+        "colon tissue": TEXTURES["colon tissue"],
+        "ultrasound": partial(fl.sample, "ultrasound"),
         "camera": partial(fl.sample, "camera"),
-        "coins": partial(fl.sample, "coins"),
     }
     return Explorer(
         draw,
-        image=ImageChoice(samples, image, side=_MAP_SIDE),
+        image=ImageChoice(samples, image, kind="stored", side=_MAP_SIDE, crop=True),
         name=choice("map", [*_FEATURES, "grey level"], "contrast"),
         angle=choice("angle", _ANGLES),
         window=slider("window", 3, 31, 15, 2),
-        cut=slider("cut, % of range", 0, 100, 35),
+        cut=slider("threshold, % of range", 0, 100, 40),
     )
 
 
 def lesions(image: OwnImage = None, other: OwnImage = None) -> Explorer:
-    """Two crops and their matrices. Only a phantom has a mask: a crop of your own is used whole."""
+    """Two crops and their matrices. Only a phantom has a mask: your own crop has none."""
     phantoms = {
         f"{kind} phantom {seed}": fl.phantoms.lesion(kind, seed=seed)
         for kind in ("benign", "malignant")
@@ -271,20 +299,21 @@ def lesions(image: OwnImage = None, other: OwnImage = None) -> Explorer:
             mask = next(masks, None)
             bins = _robust_bins(crop, 32, mask)
             counts = glcm(crop, distance=distance, mask=mask, symmetric=True, **bins)
-            picture.image(crop, f"Crop {name}")
+            draw_image(picture, crop, f"Crop {name}")
             if mask is not None:
                 picture.overlay(~mask, colors.BLUE, 0.35)
-            _draw_glcm(matrix, counts, f"Matrix of {name}")
+            _draw_glcm(matrix, counts, f"GLCM of {name}")
             found = _key_numbers(glcm_features(counts))
             numbers |= {f"{name}: {key}": found[key] for key in ("contrast", "IDM", "correlation")}
         return numbers
 
     samples = {name: phantom.image.copy for name, phantom in phantoms.items()}
+    crops = partial(ImageChoice, kind="stored", side=SIDE, crop=True)
     return Explorer(
         draw,
         panels=4,
-        left=ImageChoice(samples, image, label="A"),
-        right=ImageChoice(
+        left=crops(samples, image, label="A"),
+        right=crops(
             dict(sorted(samples.items(), key=lambda s: "benign" in s[0])), other, label="B"
         ),
         masked=switch("phantoms: inside the mask only", True),
