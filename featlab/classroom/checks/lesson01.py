@@ -7,20 +7,50 @@ from typing import Any
 import numpy as np
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Dice, Function, Judged, Mistake, Paper, Value, require
 from featlab.statistical import features, histogram
 from featlab.validation import Array
 
-by_hand = Value(
-    (4, 6, 0.375, 1.5),
-    [
-        Mistake((4 / 8, 6, 0.375, 1.5), "p(r) is already divided by n. Do not divide again."),
-        Mistake((4, 48 / 7, 0.375, 1.5), "The variance of a histogram divides by n, not by n - 1."),
-        Mistake((4, 6, 0.375, 1.5 * np.log(2)), "That is the natural logarithm. Use base 2."),
-        Mistake((4, 6, 24, 1.5), "Energy squares the shares p(r), not the counts."),
-    ],
-    "Start from the histogram: p(2) = 1/2 and p(4) = p(8) = 1/4.",
-    parts=("mean", "variance", "energy", "entropy"),
+
+def _features_by_hand(pixels: list[int]) -> tuple[str, Value]:
+    found, n = features(pixels), len(pixels)
+    require(sum(pixels) % n == 0)
+    mean, variance, energy, entropy = found.mean, found.variance, found.energy, found.entropy
+    written = ", ".join(
+        f"p({r}) = {p * n:.0f}/{n}" for r, p in zip(*histogram(pixels), strict=True)
+    )
+    slips = (
+        (
+            (mean / n, variance, energy, entropy),
+            "p(r) is already divided by n. Do not divide again.",
+        ),
+        (
+            (mean, variance * n / (n - 1), energy, entropy),
+            "This variance divides by n, not by n - 1.",
+        ),
+        ((mean, variance**0.5, energy, entropy), "That is the standard deviation. Square it."),
+        (
+            (mean, variance, energy, entropy * np.log(2)),
+            "That is the natural logarithm. Use base 2.",
+        ),
+        ((mean, variance, energy * n**2, entropy), "Energy squares p(r), not the counts."),
+    )
+    return f"The pixels are {', '.join(map(str, pixels))}.", Value(
+        (mean, variance, energy, entropy),
+        [Mistake(*slip) for slip in slips],
+        f"Start from the histogram: {written}.",
+        parts=("mean", "variance", "energy", "entropy"),
+    )
+
+
+def _draw_pixels(dice: Dice) -> tuple[list[int]]:
+    # Powers of 2, so that the logarithms need no calculator.
+    counts = dice.choice([(4, 2, 2), (4, 2, 1, 1), (2, 2, 2, 2), (2, 2, 2, 1, 1)])
+    return (sorted(np.repeat(dice.sample(range(13), len(counts)), counts).tolist()),)
+
+
+by_hand = Paper(
+    "lesson01.by_hand", _features_by_hand, numbers=([2, 2, 2, 2, 4, 4, 8, 8],), draw=_draw_pixels
 )
 
 
@@ -43,15 +73,15 @@ misprints = Function(
     [
         Mistake(
             partial(_printed, level=True, sign=1),
-            "The mean is mended. Now: whose logarithm is taken?",
+            "The mean is now right. The entropy must take the logarithm of p, not of r.",
         ),
         Mistake(
             partial(_printed, twice=True),
-            "The entropy is mended. Now: how often is the mean divided by n?",
+            "The entropy is now right. How many times is the mean divided by n?",
         ),
         Mistake(
             partial(_printed, sign=1),
-            "Nearly. The logarithm of a share is negative, so a minus sign is needed.",
+            "Nearly. The logarithm of a probability is negative, so a minus sign is needed.",
         ),
     ],
     forbid=[features],
@@ -78,6 +108,10 @@ skewness = Function(
         Mistake(partial(_skewness, power=0), "That is μ3. Divide it by σ³."),
         Mistake(
             partial(_skewness, power=3), "You divide by the variance cubed. σ is its square root."
+        ),
+        Mistake(
+            lambda image, mask: _skewness(image, mask) * (1 - 1 / mask.sum()) ** 1.5,
+            "Your σ divides by n - 1. The moments of a histogram divide by n.",
         ),
         Mistake(lambda image, mask: features(image).skewness, "The mask is not used."),
         Mistake(
@@ -125,7 +159,7 @@ contrast = Function(
         ),
         Mistake(
             partial(_contrast, adding=np.uint8),
-            "The ring's sum has wrapped round in uint8. Convert the patch to float first.",
+            "The ring's sum has wrapped around in uint8. Convert the patch to float first.",
         ),
         Mistake(
             partial(_contrast, on_black=np.nan), "On a black patch this is 0/0. Return 0 there."
@@ -137,8 +171,8 @@ contrast = Function(
 negative = Choice(
     "c",
     {
-        "a": "The mean moves to 255 - m, but it is not alone. Which side is the long tail on now?",
-        "b": "Distances from the mean change their sign, and squaring hides that.",
+        "a": "The mean moves to 255 - m, but another feature changes too. Which side is the long tail on now?",
+        "b": "Deviations from the mean change their sign, and squaring hides that.",
         "c": "The histogram is mirrored: odd powers change sign, and the heights of the bars stay.",
         "d": "Entropy uses only the heights of the bars, and those are the same.",
     },

@@ -1,4 +1,4 @@
-"""What the explorers of grey levels share."""
+"""What the explorers of grey levels have in common."""
 
 import numpy as np
 
@@ -21,12 +21,12 @@ def box(
 
 @remember
 def shares(image: Array) -> Array:
-    """The share of an 8-bit image's pixels at each of the 256 levels."""
+    """The fraction of an 8-bit image's pixels at each of the 256 levels."""
     levels, p = fl.statistical.histogram(image)
     return np.bincount(levels, p, 256)
 
 
 @remember
 def unit_noise(shape: tuple[int, int]) -> Array:
-    """Gaussian noise of deviation 1, the same each time, so that a slider only scales it."""
+    """Gaussian noise with σ = 1, the same each time, so that a slider only scales it."""
     return np.random.default_rng(0).standard_normal(shape)
