@@ -16,7 +16,7 @@ _LARGEST = 1e75
 
 
 class GammaParameters(NamedTuple):
-    """Shape α, scale β, start φ, and direction λ: +1 for a tail to the right of φ, −1 to the left."""
+    """Shape α, scale β, location φ, and direction λ: +1 for a tail to the right of φ, −1 to the left."""
 
     alpha: float
     beta: float

@@ -29,7 +29,7 @@ METHODS: Mapping[str, Callable[..., Threshold]] = {
     "gamma": gamma,
 }
 
-# Ranges of: the object's share; the gap between the means over σ₀ + σ₁; the size of each skewness.
+# Ranges of: the object's fraction; the gap between the means over σ₀ + σ₁; the size of each skewness.
 PHANTOM_SETS = {
     "low contrast, skewed": ((0.05, 0.5), (1.1, 1.8), (0.5, 1.6)),
     "low contrast, Gaussian": ((0.05, 0.5), (1.1, 1.8), (0.0, 0.0)),
@@ -48,7 +48,7 @@ def _histograms(first: ArrayLike, second: ArrayLike) -> FloatArray:
     require_finite(both, "histogram")
     if both.min() < 0 or not both[0].any():
         raise ValueError(
-            "A histogram holds counts or shares: none negative, and the first not all zero."
+            "A histogram holds counts or fractions: none negative, and the first not all zero."
         )
     return both
 
@@ -103,9 +103,9 @@ def phantom_set(name: str, count: int, *, seed: int = 0) -> Iterator[tuple[Array
 
 
 def _phantoms(name: str, count: int, rng: np.random.Generator) -> Iterator[tuple[Array, BoolArray]]:
-    shares, contrasts, skews = PHANTOM_SETS[name]
+    fractions, contrasts, skews = PHANTOM_SETS[name]
     for own_seed in rng.integers(2**31, size=count):
-        truth = blobs(rng.uniform(*shares), seed=own_seed)
+        truth = blobs(rng.uniform(*fractions), seed=own_seed)
         deviations = rng.uniform(3, 8, 2)
         means = 100, 100 + rng.uniform(*contrasts) * deviations.sum()
         skewnesses = rng.uniform(*skews, 2) * rng.choice([-1, 1], 2)

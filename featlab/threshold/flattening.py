@@ -12,13 +12,13 @@ from featlab.statistical.histograms import histogram
 from featlab.threshold.variance import within_class_variance
 from featlab.validation import Array, as_count, as_image
 
-# A window has removed the objects when no more than this share of their edges is left.
+# A window has removed the objects when no more than this fraction of their edges is left.
 _EDGES_LEFT = 0.05
 # Each window tried is this much wider than the last, and the one used this much wider again.
 _GROWTH = 1.5
 # The light is smooth, so it is estimated at about this many points across a window.
 _POINTS = 6
-# No light counts as dimmer than this share of the image's range.
+# No light counts as dimmer than this fraction of the image's range.
 _DIMMEST = 0.1
 # On this many pixels, glow or haze must separate the classes by this much more than a lamp does.
 _SAMPLE, _LEAD = 5000, 0.02
@@ -63,7 +63,7 @@ def flatten(
 
 def closing(values: Array, side: int) -> Array:
     """The greatest value in each square, then the least of those: dark detail is filled in."""
-    # With the border repeated, a slope that runs off the image stays a slope.
+    # With the border repeated, a gradient of light continues to the image's edge.
     down, across = (min(side, 2 * length) for length in values.shape)
     padded = np.pad(values, ((down - 1,), (across - 1,)), "edge")
     return _running(np.minimum, _running(np.maximum, padded, down, across), down, across)
@@ -116,7 +116,7 @@ def _contrast_law(grey: Array, background: Array, span: float) -> tuple[float, f
 
 
 def _separation(values: Array) -> float:
-    """The share of the variance that Otsu's threshold explains."""
+    """The fraction of the variance that Otsu's threshold explains."""
     i, p = histogram(quantize(values, 256, limits=robust_limits(values)))
     i = i - p @ i
     return float(1 - within_class_variance(i, p).min() / (p @ i**2)) if i.size > 1 else 0.0

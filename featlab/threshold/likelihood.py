@@ -53,7 +53,7 @@ def kittler_model(histogram: Histogram) -> Fit:
 
 
 def gamma_model(histogram: Histogram, rho: float) -> Fit:
-    """Four-parameter gammas, matched to each class's mean, variance and skewness."""
+    """Four-parameter gammas, fitted by the method of moments: mean, variance and skewness."""
     starts, runs = _in_runs(histogram)
     splits = _plausible(all_splits(histogram, starts), rho)
     variance, skewness = gamma_shape(splits, histogram.levels, rho)
@@ -63,11 +63,11 @@ def gamma_model(histogram: Histogram, rho: float) -> Fit:
 
 
 def gamma_shape(splits: Splits, i: FloatArray, rho: float) -> tuple[FloatArray, FloatArray]:
-    """Each class's variance, pulled towards the shared one by ρ, and its skewness."""
+    """Each class's variance, moved towards the shared one by ρ, and its skewness."""
     own = splits.variance + ROUNDING_VARIANCE
     variance = (1 - rho) * own + rho * (splits.weight * own).sum(0)
     g = np.clip(splits.third_moment / own**1.5, -MAX_SKEWNESS, MAX_SKEWNESS)
-    # A gamma starts at φ = μ − 2σ/g. Keep φ half a step clear of every pixel of its class.
+    # The support ends at the location φ = μ − 2σ/g. Keep it half a step beyond the class's pixels.
     lowest = np.stack(np.broadcast_arrays(i[0], i[splits.end + 1]))
     highest = np.stack(np.broadcast_arrays(i[splits.end], i[-1]))
     reach, mean = 2 * np.sqrt(variance), splits.mean
@@ -113,10 +113,10 @@ def _in_runs(histogram: Histogram) -> tuple[IntArray, Histogram]:
     by_number = np.ceil(np.arange(_RUNS // 2) * i.size / (_RUNS // 2)).astype(np.int64)
     by_value = i.searchsorted(np.arange(_RUNS // 2) * (i[-1] + 1) / (_RUNS // 2))
     starts = np.union1d(by_number, by_value)
-    shares = np.add.reduceat(p, starts)
-    means = np.add.reduceat(p * i, starts) / shares
+    fractions = np.add.reduceat(p, starts)
+    means = np.add.reduceat(p * i, starts) / fractions
     # Rounding must not carry a mean past the end of its run.
-    return starts, Histogram(np.minimum(means, np.maximum.reduceat(i, starts)), shares)
+    return starts, Histogram(np.minimum(means, np.maximum.reduceat(i, starts)), fractions)
 
 
 def kurita(

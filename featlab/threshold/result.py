@@ -73,7 +73,7 @@ class Threshold:
 
     @cached_property
     def histogram(self) -> FloatArray:
-        """The share of the pixels at each level."""
+        """The fraction of the pixels at each level."""
         p = np.zeros(self.levels.size)
         p[self._occupied] = self._histogram.p
         return p

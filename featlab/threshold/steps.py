@@ -85,10 +85,10 @@ def _in_steps(
         heights = (values - values[0]).view(f"u{values.itemsize}")
         steps = heights / (1 if np.diff(heights).min() == 1 else np.gcd.reduce(heights))
     else:
-        share = np.subtract(values, low, dtype=np.float64) / span
-        steps = _whole_steps(share, single_precision=2.4e-7 * max(-low, low + span) / span)
+        fraction = np.subtract(values, low, dtype=np.float64) / span
+        steps = _whole_steps(fraction, single_precision=2.4e-7 * max(-low, low + span) / span)
         if not steps.size:
-            bins = np.rint(share * (CONTINUOUS_BINS - 1))
+            bins = np.rint(fraction * (CONTINUOUS_BINS - 1))
             last = np.flatnonzero(np.append(bins[1:] != bins[:-1], True))
             values, steps = values[last], bins[last]
             counts = np.add.reduceat(counts, np.append(0, last[:-1] + 1))
@@ -97,12 +97,12 @@ def _in_steps(
     return Histogram(steps, counts / pixels), scale
 
 
-def _whole_steps(share: FloatArray, single_precision: float) -> FloatArray:
-    """Shares of the range as steps on the coarsest grid that holds them all; empty if none does."""
-    gaps = np.diff(share)
+def _whole_steps(fraction: FloatArray, single_precision: float) -> FloatArray:
+    """Fractions of the range as steps on the coarsest grid that holds them all; empty if none does."""
+    gaps = np.diff(fraction)
     for steps_in_smallest_gap in range(1, min(255, int(gaps.min() * (MAX_STEPS + 4096))) + 1):
         count = np.rint(gaps * steps_in_smallest_gap / gaps.min()).sum()
-        steps, tolerance = np.rint(share * count), min(0.05, single_precision * count)
-        if count <= MAX_STEPS and np.abs(steps - share * count).max() <= tolerance:
+        steps, tolerance = np.rint(fraction * count), min(0.05, single_precision * count)
+        if count <= MAX_STEPS and np.abs(steps - fraction * count).max() <= tolerance:
             return steps
     return np.empty(0)

@@ -10,7 +10,7 @@ from featlab.validation import FloatArray
 
 
 def within_class_variance(i: FloatArray, p: FloatArray) -> FloatArray:
-    """σw² = w₀σ₀² + w₁σ₁² = Σ i² p − w₀μ₀² − w₁μ₁², for a cut after each level i but the last."""
+    """σw² = w₀σ₀² + w₁σ₁² = Σ i² p − w₀μ₀² − w₁μ₁², for a threshold at each level i but the last."""
     ip = i * p
     w0, w1 = sums_up_to(p), sums_above(p)
     mean0, mean1 = sums_up_to(ip) / w0, sums_above(ip) / w1

@@ -9,7 +9,18 @@ from scipy import ndimage
 from skimage.filters import threshold_otsu
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import (
+    Choice,
+    Dice,
+    Function,
+    Judged,
+    Mistake,
+    Paper,
+    Value,
+    as_mask,
+    compare,
+    require,
+)
 from featlab.validation import Array
 
 _THRESHOLDS: list[Callable[..., Any]] = [
@@ -18,19 +29,54 @@ _THRESHOLDS: list[Callable[..., Any]] = [
     threshold_otsu,
 ]
 
-by_hand = Value(
-    (0.6, 1 / 3, 3.5, 7 / 30),
-    [
-        Mistake(
-            (0.6, 0.2, 1.4, 7 / 30), "Divide each class's sum of i p(i) by that class's weight."
-        ),
-        Mistake(
-            (0.6, 1 / 3, 3.5, 2 / 9 + 1 / 4), "Weight each class's variance before you add them."
-        ),
-        Mistake((6, 1 / 3, 3.5, 7 / 30), "A weight is a share of the pixels, not a count."),
-    ],
-    "Class 0 is the six pixels at levels 0 and 1. Give three decimals, or a fraction.",
-    parts=("w0", "mean0", "mean1", "within"),
+
+def _ten_pixels(pixels: list[int], t: int) -> tuple[str, Value]:
+    def answer(last: int, ddof: int = 0) -> tuple[float, float, float, float]:
+        w0 = float(np.mean(levels <= last))
+        dark, bright = levels[levels <= last], levels[levels > last]
+        within = w0 * dark.var(ddof=ddof) + (1 - w0) * bright.var(ddof=ddof)
+        return w0, dark.mean(), bright.mean(), within
+
+    levels = np.array(pixels)
+    dark, bright = levels[levels <= t], levels[levels > t]
+    require(dark.max() == t and dark.var() and bright.var())
+    w0, mean0, mean1, within = answer(t)
+    question = (
+        f"The pixels are {', '.join(map(str, pixels))}. For $t = {t}$, find the weight of class 0, "
+        "the mean of each class, and the within-class variance."
+    )
+    return question, Value(
+        (w0, mean0, mean1, within),
+        [
+            Mistake(
+                (w0, w0 * mean0, (1 - w0) * mean1, within),
+                "Divide each class's sum of i p(i) by that class's weight.",
+            ),
+            Mistake(
+                (w0, mean0, mean1, dark.var() + bright.var()),
+                "Multiply each class's variance by its weight before you add them.",
+            ),
+            Mistake(
+                (dark.size, mean0, mean1, within),
+                "A weight is a fraction of the pixels, not a count.",
+            ),
+            Mistake(answer(t - 1), "The pixels at level t belong to class 0."),
+            Mistake(answer(t, ddof=1), "In a variance, divide by n and not by n − 1."),
+        ],
+        f"Class 0 is the pixels at or below level {t}, and class 1 is the rest.",
+        parts=("w0", "mean0", "mean1", "within"),
+        percent=True,
+    )
+
+
+def _draw_pixels(dice: Dice) -> tuple[list[int], int]:
+    t, size = dice.integer(1, 4), dice.choice([4, 6])
+    pixels = [*dice.integers(0, t, size).tolist(), *dice.integers(t + 2, t + 5, 10 - size).tolist()]
+    return sorted(pixels), t
+
+
+by_hand = Paper(
+    "lesson14.by_hand", _ten_pixels, numbers=([0, 0, 0, 0, 1, 1, 3, 3, 4, 4], 1), draw=_draw_pixels
 )
 
 
@@ -63,9 +109,13 @@ within_class = Function(
         Mistake(partial(_within, weighted=False), "You add the variances without their weights."),
         Mistake(
             lambda p, t: _within(p, t - 1),
-            "Level t belongs to class 0, and p[:t] stops short of it.",
+            "Level t belongs to class 0, but p[:t] ends at level t - 1.",
         ),
         Mistake(partial(_within, start=1), "Class 0 starts at level 0: black pixels count too."),
+        Mistake(
+            lambda p, t: _variance(p, np.arange(len(p))) - _within(p, t),
+            "That is the between-class variance. Subtract it from the image's variance.",
+        ),
     ],
     forbid=_THRESHOLDS,
 )
@@ -80,11 +130,11 @@ misprints = Function(
     _splits,
     [
         Mistake(
-            partial(_variance0, start=1), "One is mended. Now: which pixels are never counted?"
+            partial(_variance0, start=1), "One misprint is corrected. Which level is never counted?"
         ),
         Mistake(
             partial(_variance0, misprint=True),
-            "One is mended. Now: whose distance from the mean is squared?",
+            "One misprint is corrected. Look again at the term that is squared.",
         ),
     ],
     forbid=_THRESHOLDS,
@@ -93,13 +143,21 @@ misprints = Function(
 
 
 def _images() -> Iterator[tuple[Array]]:
-    yield (np.array([[10, 12, 40, 200, 220]], np.uint8),)
-    yield (np.array([[0, 0, 0, 0, 90, 100, 255]], np.uint8),)
+    # Halves and quarters are exact in floating point, so no rounding error breaks these ties.
+    yield (np.array([[10, 40, 200, 220]], np.uint8),)
+    yield (np.array([[0, 0, 20, 40], [180, 200, 225, 255]], np.uint8),)
+    yield (np.array([[0, 0, 0, 0], [100, 110, 120, 130]], np.uint8),)
     yield from ((fl.sample(name)[::4, ::4],) for name in ("coins", "text", "camera"))
 
 
 def _last_of_tie(image: Array) -> int:
     return int(image[image > fl.threshold.otsu(image).value].min()) - 1
+
+
+def _with_uint8_thresholds(image: Array, minlength: int) -> int:
+    """np.arange fails from a uint8 to 256, with a message that does not say why."""
+    p = np.bincount(image.ravel(), minlength=minlength) / image.size
+    return int(min(np.unique(image)[:-1], key=partial(_within, p)))
 
 
 search = Function(
@@ -120,7 +178,15 @@ search = Function(
         ),
         Mistake(
             lambda image: np.unique(image).searchsorted(fl.threshold.otsu(image).value),
-            "That is the best threshold's place in your list. Return the level at that place.",
+            "That is the index of the best threshold in your list. Return the level at that index.",
+        ),
+        *(
+            Mistake(
+                partial(_with_uint8_thresholds, minlength=minlength),
+                "Your thresholds have the image's type, uint8, which cannot hold 256. "
+                "Make them Python integers, with int(t) or .tolist().",
+            )
+            for minlength in (0, 256)
         ),
     ],
     forbid=_THRESHOLDS,
@@ -129,10 +195,10 @@ search = Function(
 blank_wall = Choice(
     "d",
     {
-        "a": "A valley is what we hope for, but the formula never looks for one.",
-        "b": "That leaves nearly all the variance inside one class. Another cut leaves much less.",
-        "c": "Noise gives several levels, so there are cuts with pixels on both sides.",
-        "d": "Otsu's method always splits. Whether there are two classes is for you to judge.",
+        "a": "The formula never looks for a valley. It only compares variances.",
+        "b": "That leaves nearly all the variance inside one class. Another threshold leaves much less.",
+        "c": "Noise gives several levels, so there are thresholds with pixels on both sides.",
+        "d": "Otsu's method always splits. You must judge whether there are two classes.",
     },
 )
 
@@ -144,16 +210,16 @@ def _page_objection(find_ink: Any) -> str | None:
         ("the page", np.s_[:], 1),
         ("a mirrored, dimmer copy", np.s_[:, ::-1], 0.6),
     ):
-        ink = find_ink((page[back] * dim).astype(np.uint8))
-        if np.shape(ink) != page.shape or np.asarray(ink).dtype != bool:
-            return "Return a boolean mask of the page's shape, True on the ink."
-        ink = ink[back]
+        given = (page[back] * dim).astype(np.uint8)
+        ink, expected = as_mask(find_ink(given.copy()), page.shape), _find_ink(given)
+        compare(ink, expected, "mask", over=given)
         if ink.mean() > 0.5:
-            return "Most of the mask is True. The ink is the dark class: use <=."
-        if ink[:, :80].mean() > 0.25:
-            return f"On {name}, {ink[:, :80].mean():.0%} of the shaded side is called ink: that is the shadow."
-        if fl.threshold.f1(ink, _find_ink(page)) < 0.8:
-            return f"On {name}, the mask does not follow the letters. Look at it with show."
+            return "Most of the mask is True. The ink is the dark class, at or below the threshold."
+        if (shaded := ink[back][:, :80].mean()) > 0.3:
+            return f"On {name}, {shaded:.0%} of the shaded side is called ink: that is the shadow."
+        if (overlap := fl.threshold.f1(ink, expected)) < 0.8:
+            fault = "misses ink" if ink.sum() < expected.sum() else "includes paper"
+            return f"On {name}, the mask {fault}. Its overlap is {overlap:.3f}, and 0.8 is needed."
     return None
 
 
@@ -168,6 +234,7 @@ shaded_page = Judged(
     [
         Mistake(lambda page: page <= fl.threshold.otsu(page).value, "that is the shadow"),
         Mistake(lambda page: ~_find_ink(page), "The ink is the dark class"),
-        Mistake(lambda page: page < 30, "does not follow the letters"),
+        Mistake(lambda page: page < 30, "the mask misses ink"),
+        Mistake(lambda page: _find_ink(page) | (np.arange(page.shape[1]) > 300), "includes paper"),
     ],
 )

@@ -8,24 +8,47 @@ from typing import Any
 import numpy as np
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classroom import Choice, Function, Judged, Mistake, Paper, Value, compare
 from featlab.validation import Array
 
-parameters = Value(
-    (16, 1.5, 204, -1),
-    [
-        Mistake(
-            (16, 1.5, 156, 1), "The skewness is negative, so the tail points to the dark side."
-        ),
-        Mistake(
-            (16, 1.5, 156, -1), "With λ = −1 the density lies below φ, so φ is above the mean."
-        ),
-        Mistake(
-            (16, -1.5, 204, -1), "The scale is always positive: λ alone carries the direction."
-        ),
-    ],
-    "Start from skewness = 2λ/√α, then use the deviation for β and the mean for φ.",
-    parts=("alpha", "beta", "phi", "lam"),
+
+def _gamma_for_paper(mean: int, deviation: int, skewness: float) -> tuple[str, Value]:
+    alpha, beta, phi, lam = fl.threshold.gamma_parameters(mean, deviation, skewness)
+    mirrored = 2 * mean - phi
+    question = (
+        f"The paper of a scanned page has mean {mean}, standard deviation {deviation} and skewness "
+        f"−{-skewness}. Find the four parameters of the gamma distribution with these moments."
+    )
+    return question, Value(
+        (alpha, beta, phi, lam),
+        [
+            Mistake(
+                (alpha, beta, mirrored, 1),
+                "The skewness is negative, so the tail points to the dark side.",
+            ),
+            Mistake(
+                (alpha, beta, mirrored, lam),
+                "With λ = −1 the density lies below φ, so φ is above the mean.",
+            ),
+            Mistake(
+                (alpha, -beta, phi, lam),
+                "The scale is always positive: only λ gives the direction.",
+            ),
+        ],
+        "Start from skewness = 2λ/√α. Then use the standard deviation for β, and the mean for φ.",
+        parts=("alpha", "beta", "phi", "lam"),
+    )
+
+
+parameters = Paper(
+    "lesson15.parameters",
+    _gamma_for_paper,
+    numbers=(180, 6, -0.5),
+    draw=lambda dice: (
+        5 * dice.integer(24, 36),
+        dice.integer(2, 9),
+        dice.choice([-0.25, -0.4, -0.5, -1]),
+    ),
 )
 
 
@@ -57,7 +80,7 @@ f1_score = Function(
         ),
         Mistake(
             lambda found, truth: fl.threshold.f1(found, truth) / 2,
-            "Both masks count each hit, so double the hits.",
+            "A pixel of the overlap is in both masks, so multiply the overlap by 2.",
         ),
     ],
     forbid=[fl.threshold.f1, fl.threshold.f1_curve],
@@ -77,11 +100,12 @@ def _kittler(
     log: Callable[..., Any] = np.log,
     rounding: float = 1 / 12,
     half: float = 0.5,
+    ddof: int = 0,
 ) -> float:
     total = dark.size + bright.size
     return (
         sum(
-            c.size / total * (log(c.size / total) - half * log(c.var() + rounding))
+            c.size / total * (log(c.size / total) - half * log(c.var(ddof=ddof) + rounding))
             for c in (dark, bright)
         )
         - log(2 * np.pi) / 2
@@ -96,9 +120,10 @@ kittler_likelihood = Function(
         Mistake(partial(_kittler, log=np.log2), "Likelihoods use the natural logarithm."),
         Mistake(
             partial(_kittler, rounding=0),
-            "Add 1/12 to each variance, or a one-level class is infinitely likely.",
+            "Add 1/12 to each variance, or a class with one level has an infinite likelihood.",
         ),
         Mistake(partial(_kittler, half=1), "ln σ² comes with a factor of one half."),
+        Mistake(partial(_kittler, ddof=1), "In a variance, divide by n and not by n − 1."),
         Mistake(
             lambda *classes: _kittler(*classes) + np.log(2 * np.pi) / 2 + 0.5,
             "The two constant terms are missing.",
@@ -129,11 +154,11 @@ support = Function(
     [
         Mistake(
             lambda *arguments: abs(_printed(*arguments)),
-            "It is positive now, but behind the wall it should be zero.",
+            "It is positive now, but outside the support it should be 0.",
         ),
         Mistake(
             lambda *arguments: max(0, _printed(*arguments)),
-            "Behind the wall the formula can be positive too. Test x, not the result.",
+            "Outside the support the formula can be positive too. Test x, not the result.",
         ),
         Mistake(
             lambda i, a, b, phi, lam: _printed(i, a, b, phi, lam) if i > phi else 0,
@@ -148,23 +173,22 @@ better_fit = Choice(
     "a",
     {
         "a": "Fitting the histogram and finding the ink are different aims.",
-        "b": "The search tries every threshold, so it cannot be stuck.",
+        "b": "The search tries every threshold, so it cannot stop at a local maximum.",
         "c": "MSE compares two histograms. It never sees the true mask.",
-        "d": "The gamma can come as close to a Gaussian as it likes, so it loses nothing on symmetric classes.",
+        "d": "As α grows the gamma converges to a Gaussian, so it can describe symmetric classes.",
     },
 )
 
 
 def _upset_objection(settings: Any) -> str | None:
-    share, means, deviations, skewnesses = settings
-    truth = fl.phantoms.blobs(share)
+    fraction, means, deviations, skewnesses = settings
+    truth = fl.phantoms.blobs(fraction)
     image = fl.threshold.sample_source(truth, means, deviations, skewnesses)
-    otsu, gamma = (
-        fl.threshold.f1(image > method(image).value, truth)
-        for method in (fl.threshold.otsu, fl.threshold.gamma)
-    )
     if means[1] <= means[0]:
         return "The object must be the brighter class: give the background's mean first."
+    masks = [image > method(image).value for method in (fl.threshold.otsu, fl.threshold.gamma)]
+    otsu, gamma = (fl.threshold.f1(mask, truth) for mask in masks)
+    compare(masks[1], truth, "mask", over=image)
     scores = f"Otsu scores {otsu:.3f} and gamma {gamma:.3f}."
     if gamma < 0.8:
         return f"{scores} Gamma must reach 0.8: the classes overlap too much, or the object is too small."

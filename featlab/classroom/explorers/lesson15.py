@@ -6,72 +6,87 @@ from typing import Any
 import numpy as np
 
 import featlab as fl
-from featlab.classroom import Explorer, ImageChoice, OwnImage, choice, remember, slider
+from featlab.classroom import Explorer, OwnImage, Yours, choice, remember, run_yours, slider, switch
 from featlab.classroom.drawing import Numbers, Panel, colors
+from featlab.classroom.explorers.grey_levels import unit_noise
+from featlab.classroom.explorers.thresholding import (
+    View,
+    fit_slider,
+    image_choice,
+    index_of,
+    level_slider,
+    view_of,
+    written,
+)
 from featlab.threshold import METHODS, Threshold
+from featlab.threshold.faults import sound_histogram
+from featlab.threshold.likelihood import gamma_model, most_likely
+from featlab.threshold.steps import as_histogram
 from featlab.validation import Array
 
-_FOUR_BY_TWO = [[1] * 4] * 2
+_GAUSSIAN_MODELS = ("Otsu", "Kurita", "Kittler")
+_FIVE_BY_TWO = [[1] * 5] * 2
 _blobs = remember(fl.phantoms.blobs)
+_flattened = remember(fl.threshold.flatten)
+_all_pixels, _sound_pixels = remember(as_histogram), remember(sound_histogram)
 
 
 @remember
-def _fit(image: Array, method: str, **options: Any) -> Threshold:
-    return METHODS[method](image, **options)
+def _fit(image: Array, method: str) -> Threshold:
+    return METHODS[method](image)
 
 
-def _four_fits(image: Array, rho: float) -> dict[str, Threshold]:
-    gaussian = {method: _fit(image, method) for method in ("Otsu", "Kurita", "Kittler")}
-    return gaussian | {"gamma": _fit(image, "gamma", regularization=rho)}
+def _gamma(image: Array, rho: float) -> Threshold:
+    """`fl.threshold.gamma`, without counting the pixels again for each ρ."""
+    counted = (_sound_pixels if rho else _all_pixels)(image, None, None)
+    return most_likely(*counted, partial(gamma_model, rho=rho))
 
 
-def _draw_fit(
-    panel: Panel,
-    fit: Threshold,
-    title: str,
-    xlim: tuple[int, int] = (-1, 256),
-    *,
-    labelled: bool = True,
-) -> None:
-    percent = 100 * fit.histogram
-    panel.area(fit.levels, percent, colors.PALE, "image" * labelled)
-    for component, color, name in zip(
-        fit.components, (colors.BLUE, colors.RED), ("w₀f₀", "w₁f₁"), strict=True
-    ):
-        panel.line(fit.levels, 100 * component, color, name * labelled)
-    panel.vline(fit.value + 0.5, colors.INK, dashed=True)
-    # A saturated spike would flatten all the rest, so the scale follows the third tallest bar.
-    tallest = np.sort(percent[percent > 0])[-3:][0]
-    panel.axes(
-        title, x="grey level", y="% of pixels" * labelled, xlim=xlim, ylim=(0, 1.3 * tallest)
-    )
+def _draw_fit(panel: Panel, view: View, fit: Threshold, title: str, labelled: bool = True) -> None:
+    dark, bright = (view.in_bars(fit.levels, component) for component in fit.components)
+    panel.area(view.centres, view.percent, colors.PALE, "image" * labelled)
+    panel.line(view.centres, dark, colors.BLUE, "w₀f₀" * labelled)
+    panel.line(view.centres, bright, colors.RED, "w₁f₁" * labelled)
+    panel.vline(fit.value + view.step / 2, colors.INK, dashed=True)
+    view.histogram_axes(panel, title, dark, bright, y=labelled)
 
 
-def _draw_likelihood(panel: Panel, fit: Threshold, best: Threshold) -> None:
-    panel.line(fit.levels, fit.criterion, colors.GREEN)
-    panel.vline(best.value, colors.GREY, "most likely t", dashed=True)
-    panel.points(fit.value, fit.criterion[int(fit.value)], colors.INK, size=11)
-    panel.axes("Log-likelihood", x="threshold t", y="J(t)", xlim=(-1, 256))
+def _draw_likelihood(panel: Panel, view: View, best: Threshold, color: str = colors.GREEN) -> None:
+    panel.line(view.centres, view.at_bars(best.levels, best.criterion), color)
+    view.axes(panel, "Log-likelihood", "threshold t", "J(t)")
+
+
+def _mark(panel: Panel, view: View, best: Threshold, t: float) -> float:
+    """Put a dot on the log-likelihood at t, and give its height."""
+    height = float(best.criterion[index_of(best.levels, t)])
+    panel.points(np.clip(t, view.low, view.high), height, colors.INK, size=11)
+    return height
 
 
 def _mse(fit: Threshold) -> str:
-    return f"{1e7 * fl.threshold.mse(fit.histogram, fit.mixture):.0f}"
+    scaled = 1e7 * fl.threshold.mse(fit.histogram, fit.mixture)
+    return f"{scaled:.0f}" if scaled >= 10 else f"{scaled:.2g}"
 
 
 def _compare(
-    panels: list[Panel], image: Array, rho: float, xlim: tuple[int, int], truth: Array | None = None
+    panels: list[Panel], view: View, title: str, rho: float, truth: Array | None = None
 ) -> Numbers:
-    """Each method's mixture above its mask, which is scored if the truth is known."""
-    fits = _four_fits(image, rho)
-    for above, below, (name, fit) in zip(panels[:4], panels[4:], fits.items(), strict=True):
-        found = image > fit.value
-        score = "" if truth is None else f", F1 = {fl.threshold.f1(found, truth):.3f}"
-        _draw_fit(above, fit, name, xlim, labelled=False)
-        below.image(found, f"t = {fit.value}{score}")
+    """The image and each method's mask, over the histogram and each method's mixture."""
+    fits = {method: _fit(view.image, method) for method in _GAUSSIAN_MODELS}
+    fits["gamma"] = _gamma(view.image, rho)
+    panels[0].image(view.picture, title)
+    panels[5].area(view.centres, view.percent, colors.GREY)
+    view.histogram_axes(panels[5], "Histogram")
+    for above, below, (name, fit) in zip(panels[1:5], panels[6:], fits.items(), strict=True):
+        score = (
+            "" if truth is None else f": F1 = {fl.threshold.f1(view.image > fit.value, truth):.2f}"
+        )
+        above.image(view.mask(fit.value), name + score)
+        _draw_fit(below, view, fit, f"t = {written(fit.value)}", labelled=False)
     return {f"{name}: MSE × 10⁷": _mse(fit) for name, fit in fits.items()}
 
 
-def _lopsided_phantom() -> Array:
+def _unequal_phantom() -> Array:
     return fl.threshold.sample_source(_blobs(0.4), (70, 150), (8, 30))
 
 
@@ -83,72 +98,57 @@ def _samples(*names: str) -> dict[str, Any]:
     return {name: partial(fl.sample, name) for name in names}
 
 
-def likelihood(image: OwnImage = None) -> Explorer:
-    """The Gaussian model that each threshold implies, and how likely it makes the image."""
+@remember
+def _your_likelihoods(yours: Yours, image: Array) -> tuple[Array, Array]:
+    """The student's function at some thresholds. It gets the pixels in grey-level steps."""
+    _, scale = _all_pixels(image, None, None)
+    steps = np.rint((image - np.float64(scale.origin)) / scale.spacing).astype(int)
+    tried = np.unique(scale.values[np.linspace(0, scale.values.size - 2, 25).astype(int)])
+    found = [run_yours(yours, steps[image <= t], steps[image > t], like=0.0) for t in tried]
+    return tried, np.array(found, float)
 
-    def draw(panels: list[Panel], image: Array, model: str, t: int) -> Numbers:
-        best = _fit(image, model)
-        fit = best.at(t)
-        panels[0].image(image > fit.value, "Pixels above t")
-        _draw_fit(panels[1], fit, f"{model}'s model at t")
-        _draw_likelihood(panels[2], fit, best)
+
+def likelihood(image: OwnImage = None, yours: Yours = None) -> Explorer:
+    """The Gaussian model at each threshold, and its likelihood. `yours(dark, bright)` is Kittler's."""
+    samples = {"phantom": _unequal_phantom} | _samples("coins", "cell", "mr_abdomen", "page")
+    picker, knob = image_choice(samples, image), level_slider("threshold t", 255, 170)
+
+    def draw(panels: list[Panel], image: Array, model: str, t: float, whole: bool) -> Numbers:
+        photo, mask, histogram, curve = panels
+        view, best = view_of(picker.original), _fit(picker.original, model)
+        fit = best.at(view.follow(knob))
+        photo.image(view.picture, "Image")
+        mask.image(view.mask(fit.value), "Pixels above t")
+        _draw_fit(histogram, view, fit, f"{model}'s model at t")
+        # A hidden curve still sets the axes, so that the dot rises and falls.
+        _draw_likelihood(curve, view, best, colors.GREEN if whole else "none")
         dark, bright = fit.classes
-        return {
-            "t": fit.value,
+        numbers = {
+            "t": written(fit.value),
             "weights": f"{dark.weight:.2f}, {bright.weight:.2f}",
-            "deviations": f"{dark.deviation:.1f}, {bright.deviation:.1f}",
-            "J(t)": f"{fit.criterion[int(fit.value)]:.3f}",
-            "most likely t": best.value,
+            "σ₀, σ₁": f"{dark.deviation:.3g}, {bright.deviation:.3g}",
+            "J(t)": f"{_mark(curve, view, best, fit.value):.3f}",
         }
+        if whole:
+            curve.vline(best.value, colors.GREY, "best t", dashed=True)
+            numbers["most likely t"] = written(best.value)
+        if yours is not None:
+            tried, found = _your_likelihoods(yours, picker.original)
+            curve.points(tried, found, colors.RED, "yours", size=6)
+            errors = found - best.criterion[index_of(best.levels, tried)]
+            numbers["your largest error"] = f"{abs(errors).max():.3f}"
+        return numbers
 
-    return Explorer(
+    explorer = Explorer(
         draw,
-        image=ImageChoice(
-            {"phantom": _lopsided_phantom} | _samples("coins", "camera", "page"), image
-        ),
-        model=choice("model", ["Otsu", "Kurita", "Kittler"]),
-        t=slider("threshold t", 0, 255, 130),
+        panels=[[1, 1, 1.4, 1.4]],
+        image=picker,
+        model=choice("model", _GAUSSIAN_MODELS if yours is None else ["Kittler"]),
+        t=knob,
+        whole=switch("whole curve", yours is not None),
     )
-
-
-def density() -> Explorer:
-    """The gamma density's four parameters, beside the Gaussian of the same mean and variance."""
-
-    def draw(panels: list[Panel], alpha: float, beta: float, phi: int, lam: int) -> Numbers:
-        (panel,) = panels
-        mean, deviation = phi + lam * alpha * beta, beta * alpha**0.5
-        # The axis grows, 255 levels at a time, when the hump would leave it.
-        spans = (mean + lam * deviation) / 255
-        left, right = 255 * min(0, np.floor(spans)), 255 * max(1, np.ceil(spans))
-        levels, usual_top = np.linspace(left, right, 1021), 0.06 * 255 / (right - left)
-        gamma = fl.threshold.gamma_density(levels, alpha, beta, phi, lam)
-        gaussian = np.exp(fl.threshold.log_density(levels, mean, deviation, 0))
-        panel.line(
-            levels, gaussian, colors.GREY, "Gaussian of the same mean and deviation", dashed=True
-        )
-        panel.line(levels, gamma, colors.BLUE, "gamma", width=3)
-        panel.vline(phi, colors.ORANGE, "wall φ")
-        panel.axes(
-            "The four-parameter gamma",
-            x="grey level i",
-            y="density f(i)",
-            xlim=(left, right),
-            ylim=(0, usual_top * 2 ** max(0, np.ceil(np.log2(gamma.max() / usual_top)))),
-        )
-        return {
-            "mean φ + λαβ": f"{mean:.1f}",
-            "deviation β√α": f"{deviation:.1f}",
-            "skewness 2λ/√α": f"{2 * lam / alpha**0.5:.2f}",
-        }
-
-    return Explorer(
-        draw,
-        panels=1,
-        alpha=slider("shape α", 1, 30, 3, 0.5),
-        beta=slider("scale β", 1, 15, 5, 0.5),
-        phi=slider("wall φ", 10, 245, 60),
-        lam=choice("direction λ", {"+1": 1, "−1": -1}),
-    )
+    explorer.on_drag(2, lambda x, y: {"t": x}, "Drag the threshold along the histogram.")
+    return explorer.on_drag(3, lambda x, y: {"t": x}, "Drag the threshold along the curve.")
 
 
 def four_methods() -> Explorer:
@@ -159,55 +159,72 @@ def four_methods() -> Explorer:
         image = fl.threshold.sample_source(
             truth, (128 - gap / 2, 128 + gap / 2), (8, 8), (skew, -skew)
         )
-        return _compare(panels, image, 0.5, (70, 186), truth)
+        return _compare(panels, View(image, (64, 192)), "Phantom", 0.5, truth)
 
     return Explorer(
         draw,
-        panels=_FOUR_BY_TWO,
-        skew=slider("skew", -1.5, 1.5, 1.0, 0.1),
-        contrast=slider("contrast", 1.0, 4.0, 1.6, 0.1),
+        panels=_FIVE_BY_TWO,
+        skew=slider("skewness", -1.5, 1.5, 1.0, 0.1),
+        contrast=slider("contrast", 1.0, 4.0, 2.5, 0.1),
         percent=slider("object, %", 1, 50, 10),
     )
 
 
 def regularization(image: OwnImage = None) -> Explorer:
-    """How ρ reshapes the gamma's fit and its likelihood curve."""
+    """How ρ changes the gamma's fit and its likelihood curve."""
+    samples = _samples("page", "coins", "cell", "text") | {"phantom": _skewed_phantom}
+    picker = image_choice(samples, image)
 
     def draw(panels: list[Panel], image: Array, rho: float) -> Numbers:
-        fit = _fit(image, "gamma", regularization=rho)
-        panels[0].image(image > fit.value, "Pixels above t")
-        _draw_fit(panels[1], fit, "Two gammas")
-        _draw_likelihood(panels[2], fit, fit)
+        view, fit = view_of(picker.original), _gamma(picker.original, rho)
+        panels[0].image(view.picture, "Image")
+        panels[1].image(view.mask(fit.value), "Pixels above t")
+        _draw_fit(panels[2], view, fit, "Two gammas")
+        _draw_likelihood(panels[3], view, fit)
+        _mark(panels[3], view, fit, fit.value)
         return {
-            "gamma's t": fit.value,
-            "Otsu's t": _fit(image, "Otsu").value,
-            "deviations": ", ".join(f"{c.deviation:.1f}" for c in fit.classes),
+            "gamma's t": written(fit.value),
+            "Otsu's t": written(_fit(picker.original, "Otsu").value),
+            "σ₀, σ₁": ", ".join(f"{c.deviation:.3g}" for c in fit.classes),
             "skewnesses": ", ".join(f"{c.skewness:z.2f}" for c in fit.classes),
             "MSE × 10⁷": _mse(fit),
         }
 
-    samples = _samples("page", "coins", "text", "camera") | {"phantom": _skewed_phantom}
-    return Explorer(
-        draw, image=ImageChoice(samples, image), rho=slider("regularisation ρ", 0, 1, 0, 0.05)
-    )
+    rho = slider("regularisation ρ", 0, 1, 0, 0.05)
+    return Explorer(draw, panels=[[1.2, 1.2, 1.4, 1.4]], image=picker, rho=rho)
 
 
 @remember
-def _with_noise(image: Array, deviation: int) -> Array:
-    noise = np.random.default_rng(0).standard_normal(image.shape, np.float32)
-    return (image + deviation * noise).round().clip(0, 255).astype(np.uint8)
+def _with_noise(view: View, deviation: float) -> View:
+    """Of a large image, only one pixel from each block is given noise and counted."""
+    pixels = view.pixels[0]
+    noisy = pixels + deviation * unit_noise(pixels.shape)
+    if pixels.dtype == np.uint8:
+        return View(noisy.round().clip(0, 255).astype(np.uint8))
+    return View(noisy if pixels.dtype.kind == "f" else noisy.round().astype(np.int64))
 
 
 def your_image(image: OwnImage = None) -> Explorer:
-    """The four thresholds of any image, as noise is added and ρ is changed."""
+    """The four thresholds of any image, as it is flattened, noise is added and ρ is changed."""
+    samples = ["coins", "text", "page", "cell", "microaneurysms", "ct_head", "mr_abdomen"]
+    picker, knob = image_choice(samples, image), level_slider("added noise σ", 40, 0)
 
-    def draw(panels: list[Panel], image: Array, noise: int, rho: float) -> Numbers:
-        return _compare(panels, _with_noise(image, noise), rho, (-1, 256))
+    def draw(panels: list[Panel], image: Array, noise: float, rho: float, flat: bool) -> Numbers:
+        view = view_of(_flattened(picker.original) if flat else picker.original)
+        title = "Flattened" if flat else "Image"
+        step = float(f"{(view.high - view.low) / 255:.1g}")
+        if not (noise := fit_slider(knob, 0, 40 * step, step)):
+            return _compare(panels, view, title, rho)
+        numbers = dict(_compare(panels, _with_noise(view, noise), "With noise", rho))
+        if len(view.pixels) > 1:
+            numbers["noisy pixels counted"] = f"1 in {len(view.pixels) ** 2}"
+        return numbers
 
     return Explorer(
         draw,
-        panels=_FOUR_BY_TWO,
-        image=ImageChoice(["coins", "text", "page", "camera", "cell"], image),
-        noise=slider("added noise σ", 0, 40, 0),
+        panels=_FIVE_BY_TWO,
+        image=picker,
+        noise=knob,
         rho=slider("regularisation ρ", 0, 1, 0.5, 0.05),
+        flat=switch("flatten first"),
     )
