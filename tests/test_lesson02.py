@@ -50,7 +50,9 @@ def test_a_ripple_lowers_circularity_more_than_squashing():
 
 def test_filling_holes_finds_the_coins_and_dragging_admits_the_cloth():
     explorer = explore.sorter()
-    assert numbers_with(explorer)["kept"] == "6"
+    opening = numbers_with(explorer)
+    explorer.controls["t"].value = np.nextafter(120, 0)
+    assert opening["kept"] == "6" and numbers_with(explorer) == opening
     assert numbers_with(explorer, fill=True)["kept"] == "24"
     assert point_at(explorer, 1, np.log10(500), 0)["kept"] == "25"
     assert explorer.controls["area"].value == 500

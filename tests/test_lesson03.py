@@ -65,7 +65,9 @@ def test_dragging_moves_the_start():
     assert explorer.controls["start"].value == 50
 
 
-@pytest.mark.parametrize("answer", ["66600 233", [6, 6, 6, 0, 0, 2, 3, 3], 66600233])
+@pytest.mark.parametrize(
+    "answer", ["66600 233", "6-6-6-0-0-2-3-3", [6, 6, 6, 0, 0, 2, 3, 3], 66600233]
+)
 def test_a_code_may_be_written_in_any_form(answer):
     assert exercise.by_hand.verdict(answer).credit == 1
 

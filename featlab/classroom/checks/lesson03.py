@@ -1,6 +1,7 @@
 """Checks for the exercises of lesson 03, polygons and chain codes."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -26,7 +27,10 @@ from featlab.validation import Array
 
 
 def _as_code(answer: Any) -> str:
-    code = as_digits(answer)
+    # Books often write a code as 6-6-0, or with arrows.
+    code = as_digits(
+        re.sub(r"(?<=\d) ?(->|[-→]) ?(?=\d)", "", answer) if isinstance(answer, str) else answer
+    )
     if set(code) & set("89"):
         raise WrongForm("A code in eight directions has only the digits 0 to 7.")
     return code
@@ -264,6 +268,8 @@ corners = Judged(
 
 
 def _budget_objection(settings: Any) -> str | None:
+    if any(setting is ... for setting in settings):
+        return "Give a number for all three settings."
     (limit, directions, length), horse = settings, fl.sample("horse")
     directions = next((count for count in (4, 8, 16) if agree(directions, count)), 0)
     if not directions:

@@ -308,7 +308,8 @@ def sorter(image: OwnImage = None) -> Explorer:
     ) -> Numbers:
         _span(threshold, *_levels(image))
         smallest.max, scale = 2000 * picker.scale**2, picker.scale
-        t, area = threshold.value, smallest.value
+        # A browser can send 120 back as 119.99999999999999, which would add a whole level.
+        t, area = float(f"{threshold.value:.12g}"), smallest.value
         labels, table = _regions(picker.original, t, fill, scale)
         areas, roundness = table["area"].to_numpy(), table["circularity"].to_numpy()
         kept = (areas >= area) & (roundness >= circularity)

@@ -201,8 +201,8 @@ def changes(mask: OwnImage = None) -> Explorer:
         mask=picker,
         move=shift,
         scale=slider("scale", 0.5, 1.5, 1.0, 0.05),
-        angle=slider("rotation, degrees", 0, 180, 0, 5),
-        start=slider("starting point", 0, _N - 1, 0),
+        angle=slider("rotation, °", 0, 180, 0, 5),
+        start=slider("start", 0, _N - 1, 0),
     )
     return explorer.on_drag(0, start_at, "Drag the starting point along the outline.")
 
