@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -114,7 +115,7 @@ def _rectangle(width: int, height: int) -> tuple[str, Value]:
 
 def _draw_sides(dice: Dice) -> list[int]:
     sides = dice.sample(range(1, 13), 2)
-    require(np.gcd(*sides) == 1)
+    require(gcd(*sides) == 1)
     return sides
 
 

@@ -40,6 +40,8 @@ def _samples(*names: str, side: int = _SIDE) -> dict[str, Callable[[], Array]]:
     def load(name: str) -> Array:
         if name == "retinal vessels":
             return reduce(fl.sample("vessels_mask")[200:456, 300:556], side)
+        if name == "cell":
+            return fl.sample("cell")[270:480, 320:540]
         if name in fl.phantoms.SILHOUETTES:
             return fl.phantoms.silhouette(name, side)
         return reduce(fl.sample(f"{name}_mask" if name in ("skull", "vertebra") else name), side)
@@ -196,7 +198,7 @@ def lines(image: OwnImage = None) -> Explorer:
             _draw_lines(panels[2], shown, image.shape, color)
         best = f"θ = {found[0].theta:.0f}°, ρ = {found[0].rho:z.0f}" if found else "none"
         return {
-            "pixels that voted": np.count_nonzero(voters),
+            "pixels that voted": int(voters.sum()),
             "best line": best,
             **_if_reduced(picker, _rho_in_the_file(found[0], picker.scale) if found else None),
             "clicked peak": f"{peak[0].pixels} votes" if peak else "none",
@@ -242,7 +244,7 @@ def circles(image: OwnImage = None) -> Explorer:
     return Explorer(
         draw,
         image=picker,
-        radius=slider("radius", 8, 80, 31),
+        radius=slider("radius", 8, 80, 63),
         batches=Steps("voting step", _BATCHES, _BATCHES, interval=250),
     )
 
@@ -324,7 +326,7 @@ def spectrum(mask: OwnImage = None) -> Explorer:
             "area left": f"{percent[radius:].sum():.1f}%",
             "mean radius": f"{mean:.1f}",
             "largest radius": r[-1],
-            **_if_reduced(picker),
+            **_if_reduced(picker, {"mean in the file": f"{mean * picker.scale:.0f}"}),
         }
 
     explorer = Explorer(draw, mask=picker, radius=slider("radius", 0, 60, 7))
