@@ -1,4 +1,4 @@
-"""What k-means and fuzzy c-means share: start, iterate until converged, keep the best."""
+"""What k-means and fuzzy c-means have in common: start, iterate until converged, keep the best."""
 
 from abc import ABC, abstractmethod
 from collections import deque

@@ -173,6 +173,10 @@ shared_border = Function(
             ),
             "np.roll wraps around, so that opposite edges of the image touch. Use slices.",
         ),
+        Mistake(
+            lambda labels, a, b: np.sum((labels == a) & ndimage.binary_dilation(labels == b)),
+            "You count pixels. Count pixel sides: one pixel can touch a region on several sides.",
+        ),
     ],
     forbid=[fl.relational.shared_borders],
 )

@@ -181,7 +181,7 @@ def _find_tissues(image: Array) -> Array:
 def _tissue_advice(labels: Array, truth: Array) -> str:
     wrong = labels != truth
     if wrong.mean() > 0.4 or set(np.unique(labels)) != {0, 1, 2, 3}:
-        return "Use four clusters, numbered from dark to bright, and find them in each scan anew."
+        return "Use four clusters, numbered from dark to bright, and fit them to each scan."
     if np.mean(ndimage.median_filter(labels, 3) != truth) < 0.8 * wrong.mean():
         return "Noise moves single pixels into the wrong cluster: let the neighbours help."
     return "Whole areas are wrong, not single pixels. Try less smoothing, or several starts."

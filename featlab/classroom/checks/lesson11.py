@@ -69,6 +69,7 @@ def _tables() -> Iterator[tuple[Array, Array, Array]]:
     for classes, features in ((2, 2), (3, 2), (5, 4)):
         train, new = rng.normal(size=(2, 12 * classes, features))
         yield train, np.arange(len(train)) % classes, new
+    yield train * (1, 5, 0.2, 1), np.arange(len(train)) % 4, new * (1, 5, 0.2, 1)
 
 
 def _nearest_mean(
@@ -86,6 +87,13 @@ nearest_mean = Function(
             lambda train, labels, new: labels[cdist(new, train).argmin(axis=1)],
             "That is the nearest example, 1-NN. Measure to each class's mean.",
         ),
+        Mistake(
+            lambda train, labels, new: _nearest_mean(
+                train / train.std(0), labels, new / train.std(0)
+            ),
+            "You standardise the features. Here, use them as they are given.",
+        ),
+        Mistake(partial(_nearest_mean, by=np.median), "Those are medians. Use each class's mean."),
         Mistake(partial(_nearest_mean, by=np.sum), "Divide each class's sum by its size N_j."),
         Mistake(
             partial(_nearest_mean, metric="cityblock"),

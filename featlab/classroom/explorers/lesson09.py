@@ -56,7 +56,7 @@ def quadtree(image: OwnImage = None) -> Explorer:
     ) -> Numbers:
         tree, error = _tree(image, tolerance)
         row, col = np.clip(np.round(place), 0, np.subtract(image.shape, 1)).astype(int).tolist()
-        depth = sum(held.any() for held in blocks_holding(tree, (row, col))) - 1
+        depth = sum(bool(held.any()) for held in blocks_holding(tree, (row, col))) - 1
         side = tree.side(depth)
         top, left = row // side * side, col // side * side
         leaf = image[top : top + side, left : left + side]
@@ -76,7 +76,7 @@ def quadtree(image: OwnImage = None) -> Explorer:
         }
 
     samples = {
-        "ct_spine": partial(fl.sample, "ct_spine"),
+        "ct_spine": lambda: fl.sample("ct_spine"),
         "mr_head": lambda: reduce(fl.sample("mr_head"), 128),
         "8×8 pattern": _small_shapes,
         "head phantom": lambda: fl.phantoms.head(128).image,
