@@ -104,6 +104,8 @@ def _steps() -> Iterator[tuple[Array, int, int, int]]:
     rng = np.random.default_rng(7)
     for down, right in (-1, 0), (-1, -1), (0, 2), (-2, 2), (1, -3):
         yield rng.integers(0, 4, (6, 7)).astype(np.uint8), down, right, 5
+    # With this many levels, q * levels + r does not fit in the image's own type.
+    yield np.array([[3, 19, 17, 0]], np.uint8), 0, 1, 20
     # Some of these counts are above 255.
     yield fl.quantize(fl.sample("gravel")[:48, :48], 4), 0, 1, 4
 
@@ -114,6 +116,11 @@ def _count(image: Array, down: int, right: int, levels: int, *, wrap: bool = Fal
         if row + down < rows and col + right < cols and (wrap or min(row + down, col + right) >= 0):
             counts[image[row, col], image[row + down, col + right]] += 1
     return counts
+
+
+def _count_with_wrapped_cells(image: Array, down: int, right: int, levels: int) -> Array:
+    counts = _count(image, down, right, levels).ravel()
+    return np.bincount(np.arange(counts.size) % 256, counts, counts.size).reshape(levels, levels)
 
 
 counting = Function(
@@ -139,6 +146,10 @@ counting = Function(
         Mistake(
             lambda *case: _count(*case).astype(np.uint8),
             "A uint8 count wraps around at 256. Use a wider type, such as int.",
+        ),
+        Mistake(
+            _count_with_wrapped_cells,
+            "q * levels + r wraps around at 256 in uint8. Convert the image to int first.",
         ),
     ],
     forbid=[fl.texture.glcm, fl.texture.glcm_directions, count_pairs],

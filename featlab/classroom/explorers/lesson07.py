@@ -101,7 +101,7 @@ def counting() -> Explorer:
         panels[0].legend("partner r", color=colors.SKY, linewidth=5)
         found = _key_numbers(glcm_features(counts)) if counted else {}
         numbers = {name: found.get(name, "none yet") for name in _FEATURES[:4]}
-        return {"this pair (q, r)": pair, "pairs counted": len(counted)} | numbers
+        return {"this pair (q, r)": pair, "pairs counted": str(len(counted))} | numbers
 
     grid = LevelGrid(_SLIDES, levels=(1, 2, 3))
     return Explorer(draw, grid=grid, angle=choice("angle", _ANGLES, 45), step=steps)
@@ -158,10 +158,15 @@ def pairs(image: OwnImage = None, yours: Yours = None) -> Explorer:
             numbers["cells that differ"] = str((theirs != counts).sum())
         return numbers
 
+    samples: Samples = {
+        "gravel": lambda: fl.sample("gravel")[224:288, 224:288],
+        "brick": lambda: fl.sample("brick")[224:288, 224:288],
+        "colon tissue": lambda: fl.sample("immunohistochemistry")[420:484, 70:134],
+    }
     explorer = Explorer(
         draw,
         panels=2 if yours is None else 3,
-        image=texture_choice(image, "gravel", kind="stored", side=_PAIR_SIDE),
+        image=ImageChoice(samples, image, kind="stored", side=_PAIR_SIDE, crop=True),
         angle=choice("angle", _ANGLES),
         distance=slider("distance d", 1, 8, 2),
         q=slider("q", 0, _PAIR_LEVELS - 1, 4),

@@ -107,9 +107,12 @@ def one_wave(image: OwnImage = None) -> Explorer:
         # The transform holds only whole numbers of cycles across the image.
         up, right = round(v * rows), round(u * cols)
         u, v = right / cols, up / rows
-        row, col = np.ogrid[:rows, :cols]
-        phase = np.angle(transform[-up % rows, right % cols])
-        wave = np.cos((2 * np.pi * (u * col - v * row) + phase).astype(np.float32))
+        # Two samples a pixel each way, or resizing the picture would add stripes of its own.
+        row, col = (
+            steps.astype(np.float32) / 2 - 0.25 for steps in np.ogrid[: 2 * rows, : 2 * cols]
+        )
+        phase = float(np.angle(transform[-up % rows, right % cols]))
+        wave = np.cos(2 * np.pi * (u * col - v * row) + phase)
         panels[0].image(image, "Texture")
         _draw_spectrum(panels[1], power)
         panels[1].points([u, -u], [v, -v], "none", size=13, edge=colors.SKY)

@@ -36,10 +36,8 @@ TEXTURES: Samples = {
 }
 
 
-def texture_choice(
-    own: OwnImage, first: str = "brick", *, kind: Kind = "grey", side: int = SIDE
-) -> ImageChoice:
-    return ImageChoice({first: TEXTURES[first]} | TEXTURES, own, kind=kind, side=side, crop=True)
+def texture_choice(own: OwnImage, first: str = "brick", *, kind: Kind = "grey") -> ImageChoice:
+    return ImageChoice({first: TEXTURES[first]} | TEXTURES, own, kind=kind, side=SIDE, crop=True)
 
 
 @remember
