@@ -5,7 +5,9 @@ import pytest
 
 import featlab as fl
 from featlab.classroom.checks import lesson15 as exercise
+from featlab.classroom.explorers import lesson14
 from featlab.classroom.explorers import lesson15 as explore
+from featlab.classroom.explorers.thresholding import view_of
 from featlab.threshold import METHODS
 from tests.test_lesson14 import numbers
 
@@ -65,3 +67,19 @@ def test_the_students_likelihood_is_compared_with_the_librarys(name):
     right = exercise.kittler_likelihood.solution
     assert error(right) == 0
     assert error(lambda dark, bright: right(dark, bright) + 0.5) == 0.5
+
+
+@pytest.mark.parametrize(
+    "build",
+    [lesson14.threshold, lesson14.two_tones, explore.likelihood, explore.regularization],
+)
+@pytest.mark.parametrize(
+    ("dtype", "faulty"),
+    [(np.float32, -9999), (np.float32, -3e38), (np.float16, 60000), (np.int32, 2**31 - 1)],
+)
+def test_a_faulty_pixel_of_any_type_leaves_a_picture(build, dtype, faulty):
+    image = (fl.sample("coins") + np.random.default_rng(0).random((303, 384))).astype(dtype)
+    image[3, 3] = faulty
+    explorer = build(image)
+    assert explorer.problem is None
+    assert np.ptp(view_of(explorer.controls["image"].original).picture) > 200
