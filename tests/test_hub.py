@@ -73,7 +73,7 @@ def log_in(page, room, student):
 
 def file_menu(page, item):
     page.get_by_role("menuitem", name="File", exact=True).tap()
-    page.locator(".lm-Menu").get_by_text(item, exact=True).tap()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).filter(visible=True).tap()
 
 
 def save(page):
