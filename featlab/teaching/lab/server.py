@@ -4,9 +4,11 @@ import os
 import shlex
 import sysconfig
 from pathlib import Path
+from typing import Any
 
 from jupyter_server.base.handlers import FileFindHandler
 from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyter_server.utils import url_path_join
 
 STATIC = Path(__file__).with_name("static")
@@ -14,8 +16,19 @@ STATIC = Path(__file__).with_name("static")
 MAX_UPLOAD_BYTES = 500_000_000
 
 
+class _PromptConnection(ZMQChannelsWebsocketConnection):
+    """Without Nagle's algorithm, which holds a kernel's second message back for 40 ms."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
 def _load_jupyter_server_extension(server: ServerApp) -> None:
-    server.web_app.settings.setdefault("websocket_max_message_size", MAX_UPLOAD_BYTES)
+    settings = server.web_app.settings
+    settings.setdefault("websocket_max_message_size", MAX_UPLOAD_BYTES)
+    if settings["kernel_websocket_connection_class"] is ZMQChannelsWebsocketConnection:
+        settings["kernel_websocket_connection_class"] = _PromptConnection
     route = url_path_join(server.base_url, "featlab/static/(.*)")
     files = {"path": str(STATIC), "no_cache_paths": ["/"]}
     server.web_app.add_handlers(".*$", [(route, FileFindHandler, files)])
