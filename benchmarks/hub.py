@@ -123,10 +123,13 @@ def cpu_seconds(processes):
 def measure(room, students, seconds, pool):
     start = time.monotonic()
     list(pool.map(Student.arrive, students))
-    print(f"{len(students)} students arriving at once all had a slider after ", end="")
-    print(f"{time.monotonic() - start:.0f} s, on {os.cpu_count()} cores.")
+    waited, everything = time.monotonic() - start, [room.hub, *room.hub.children(recursive=True)]
+    cost = np.mean([cpu_seconds(student.account.processes()) for student in students])
+    print(
+        f"On {os.cpu_count()} cores, {len(students)} students who arrived at once all had a slider "
+        f"after {waited:.0f} s. An arrival takes {cost:.1f} s of CPU."
+    )
     list(pool.map(Student.move, students))
-    everything = [room.hub, *room.hub.children(recursive=True)]
 
     def row(label, players, pause):
         before = cpu_seconds(everything)
