@@ -3,7 +3,6 @@
 import numpy as np
 
 from featlab.validation import Array, BoolArray
-from featlab.validation import as_shape as as_shape
 
 
 def pixels_of(mask: BoolArray) -> Array:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
+from featlab.compiling import kernel
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.extent import box_around
 from featlab.shape.outline_points import ComplexArray, Polygons, from_complex
@@ -18,7 +18,7 @@ MAX_EDGES = 50_000_000
 PASSES = 8
 
 
-@numba.njit(cache=True)
+@kernel
 def walk_boundary(inside: BoolArray, row: int, col: int) -> list[tuple[int, int]]:
     """From a part's first pixel, always step to the inside neighbour farthest to the right."""
     path = [(row, col)]
@@ -61,7 +61,7 @@ def trace_boundary(mask: ArrayLike) -> IntArray:
     return np.array(path, np.int64) + np.array([rows.start - 1, cols.start - 1])
 
 
-@numba.njit(cache=True)
+@kernel
 def _walk_edges(labels: Array, rows: IntArray, cols: IntArray) -> tuple[ComplexArray, IntArray]:
     """From the left edge of each given pixel, follow its region's edges until the loop closes.
 

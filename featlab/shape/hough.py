@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.compiling import kernel
 from featlab.images.directions import to_rowcol, to_xy
 from featlab.images.extent import pixels_of
 from featlab.validation import Array, BoolArray, FloatArray, as_count, as_mask, as_numbers, as_real
@@ -48,7 +48,7 @@ def _require_affordable(cells: int, votes: int) -> None:
         )
 
 
-@numba.njit(cache=True)
+@kernel
 def _vote_for_lines(votes: Array, x: Array, y: Array, theta: Array, vote: int) -> None:
     """At every angle, each point (x, y) votes for the one line that passes through it."""
     zero = votes.shape[1] // 2  # the column of rho = 0
@@ -149,7 +149,7 @@ class Circle(NamedTuple):
     share: float
 
 
-@numba.njit(cache=True)
+@kernel
 def _vote_for_centres(votes: Array, pixels: Array, ring: Array, vote: int) -> None:
     """Each edge pixel votes for every centre on a ring around itself. Indices are flat."""
     for step in ring:

@@ -6,12 +6,12 @@ All that lies beyond the image is background, so a result does not depend on the
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 from skimage.morphology import skeletonize
 
+from featlab.compiling import kernel
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.extent import box_around, pixels_of
 from featlab.validation import Array, BoolArray, FloatArray, as_count, as_mask
@@ -130,7 +130,7 @@ def closing(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
     return erosion(dilation(padded, element), element)[image]
 
 
-@numba.njit(cache=True)
+@kernel
 def _paint_discs(sizes: Array, skip: Array, centres: Array, radii: Array, width: int) -> None:
     """Largest first, so a pixel is painted once; skip[i] leaps over those already painted."""
     for n in range(len(centres)):

@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
 
-from featlab.images.extent import as_shape
 from featlab.texture.variation import cropped_region, standard_scores
-from featlab.validation import Array, FloatArray, IntArray, as_count, as_image, as_region
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_image, as_region, as_shape
 
 
 def _squared_magnitude(spectrum: Array) -> FloatArray:

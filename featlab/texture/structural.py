@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
 
-from featlab.images.extent import as_shape
 from featlab.texture.variation import standard_scores
-from featlab.validation import Array, FloatArray, IntArray, as_count, as_image, as_real
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_image, as_real, as_shape
 
 # A repeat is a peak of the match that is this high, and this far above the lowest match before it.
 _LEAST_MATCH = 0.2
