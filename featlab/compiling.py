@@ -44,9 +44,9 @@ class _OptionalCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-def kernel(loop: Loop) -> Loop:
+def kernel(loop: Loop, **options: Any) -> Loop:
     """Compile a function at its first call. As in NumPy, dividing by zero gives inf or NaN."""
-    compiled: Any = numba.njit(error_model="numpy", nogil=True)(loop)
+    compiled: Any = numba.njit(error_model="numpy", nogil=True, **options)(loop)
     # With no folder to write in, Numba raises RuntimeError. The loop is then compiled in each run.
     with suppress(RuntimeError):
         compiled._cache = _OptionalCache(loop)

@@ -79,7 +79,9 @@ def look(page):
 
 
 def start_show(page):
-    page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)").get_by_text("Slides", exact=True).click()
+    page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Toolbar").get_by_text(
+        "Slides", exact=True
+    ).click()
     page.wait_for_selector(f"{NOTEBOOK}.featlab-show")
 
 

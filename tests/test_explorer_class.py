@@ -130,6 +130,12 @@ def test_the_pointer_gives_data_coordinates_and_one_redraw(kind, width):
     assert drawn[2:] == [(3, pytest.approx(0.5)), (8, pytest.approx(-1, abs=1e-4))]
 
 
+def test_a_float_slider_gives_its_step_exactly():
+    explorer = Explorer(lambda panels, t: {"t": t}, t=slider("t", 0, 255, 60, 0.5))
+    explorer.controls["t"].value = 119.99999999999999
+    assert explorer.picture.numbers == {"t": 120}
+
+
 def test_bad_mathtext_is_a_sentence():
     explorer = AxesExplorer(lambda axes: axes[0].set_title(r"$\nonsense$") and None)
     assert "nonsense" in explorer.screen.sentence

@@ -99,6 +99,13 @@ class Steps(widgets.HBox, widgets.ValueWidget):
         return int(self.slider.value)
 
 
+def reading(control: Any) -> Any:
+    """A control's value. A browser's slider can report 119.99999999999999 for 120."""
+    if isinstance(control, widgets.FloatSlider) and control.step:
+        return round(control.value, 9 - Decimal(control.step).adjusted())
+    return control.value
+
+
 def move(control: Any, value: Any) -> None:
     """Set a control. A slider goes to the nearest of its steps, and stops at its ends."""
     if isinstance(control, Steps):

@@ -30,9 +30,9 @@ def _pieces(text: str, name: str) -> Iterator[str]:
         used = found
         needed = needed.union(*(_names(statement, ast.Load) for statement in used))
     imports = [s for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
-    for statement in imports:
-        statement.names = [alias for alias in statement.names if _imported_as(alias) in needed]
-    yield "\n".join(ast.unparse(statement) for statement in imports if statement.names)
+    for line in imports:
+        line.names = [alias for alias in line.names if _imported_as(alias) in needed]
+    yield "\n".join(ast.unparse(line) for line in imports if line.names)
     for statement in used:
         # Decorators and comments just above a statement belong to it.
         first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, ParamSpec, Self, TypeVar
 import ipywidgets as widgets
 import numpy as np
 
-from featlab.classroom.controls import State, button, move
+from featlab.classroom.controls import State, button, move, reading
 from featlab.classroom.drawing.axes_picture import AxesPicture
 from featlab.classroom.drawing.picture import PICTURE_TYPE, Layout, Numbers, Picture, Sheet
 from featlab.classroom.screen import Gesture, Screen, Target
@@ -87,7 +87,7 @@ class Explorer(widgets.HBox):
 
     def _paint(self) -> None:
         picture = type(self)._sheet(self._panels)
-        values = {name: control.value for name, control in self.controls.items()}
+        values = {name: reading(control) for name, control in self.controls.items()}
         picture.numbers = self._draw(picture.panels, **values) or {}
         self.screen.show(picture)
         self.picture = picture

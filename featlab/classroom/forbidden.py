@@ -76,8 +76,8 @@ class Ban:
                 self._record(code, inspect.currentframe())
             return run(dispatcher, *args, **kwargs)
 
-        CPUDispatcher.__call__ = watched
+        CPUDispatcher.__call__ = watched  # type: ignore[method-assign, assignment]
         try:
             yield
         finally:
-            CPUDispatcher.__call__ = run
+            CPUDispatcher.__call__ = run  # type: ignore[method-assign]

@@ -40,7 +40,10 @@ class ShapeChoice(ImageChoice):
             }
         super().__init__(samples, own, kind="mask", side=side, label=label)
         self.draw = widgets.Button(
-            description="Draw", icon="pencil", tooltip="Draw a shape", layout={"width": "80px"}
+            description="Draw",
+            icon="pencil",
+            tooltip="Draw a shape",
+            layout={"width": "max-content"},
         )
         self.draw.on_click(self._toggle_pad)
         self.children = (self.menu, self.upload, self.draw, self.note)

@@ -25,8 +25,8 @@ def is_students(filename: str) -> bool:
     """Whether code is from a cell or a file of the reader's, and not from a library."""
     libraries = [
         Path(__file__).parents[1],
-        sysconfig.get_path("stdlib"),
-        site.getusersitepackages(),
+        Path(sysconfig.get_path("stdlib")),
+        Path(site.getusersitepackages()),
     ]
     path = Path(filename)
     installed = {"site-packages", "dist-packages"} & set(path.parts)

@@ -4,12 +4,13 @@ Moment pq is entry [p, q] of a 4x4 array, with x = col and y = -row. For many re
 array has a third axis. `spacing` is a pixel's size in millimetres, as one number or (row, col).
 """
 
+from functools import partial
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.compiling import kernel
 from featlab.shape.outline_points import as_spacing
 from featlab.shape.runs import Runs
 from featlab.validation import BoolArray, FloatArray, as_mask
@@ -17,7 +18,8 @@ from featlab.validation import BoolArray, FloatArray, as_mask
 _P, _Q = np.indices((4, 4))
 
 
-@numba.njit(cache=True, fastmath={"reassoc", "contract"})
+# Adding in any order lets the processor take several pixels at once.
+@partial(kernel, fastmath={"reassoc", "contract"})
 def _moments_about(f: BoolArray, x0: float, y0: float) -> FloatArray:
     """m[p, q] = Σ Σ (x - x0)^p (y - y0)^q f(x, y), summed first along each row."""
     m = np.zeros((4, 4))

@@ -45,7 +45,7 @@ def _text(value: object) -> str:
     elif isinstance(value, datetime) and value.time() == time():
         value = value.date()
     text = "" if value is None else unicodedata.normalize("NFC", str(value))
-    return text.replace("\xa0", " ").replace("\u200b", "").strip("\ufeff\x1a").strip()
+    return text.replace("\xa0", " ").replace("\u200b", "").strip("\ufeff\x1a\0").strip()
 
 
 def _worksheets(content: bytes) -> Iterator[_Rows]:

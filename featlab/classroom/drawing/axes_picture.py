@@ -1,5 +1,6 @@
 """A picture whose panels are ordinary matplotlib Axes."""
 
+import warnings
 from typing import Any
 
 import matplotlib
@@ -36,8 +37,11 @@ class AxesPicture(Sheet):
             # Half a pixel more, because matplotlib rounds the size down.
             figure.set_size_inches((cell.width + 0.5) / _DPI, (cell.height + 0.5) / _DPI)
             agg = FigureCanvasAgg(figure)
-            agg.draw()
-            sizes = [text.get_fontsize() for text in figure.findobj(Text)]
+            with warnings.catch_warnings():
+                # Placing a legend warns if it takes a second, as it may on any busy computer.
+                warnings.filterwarnings("ignore", "Creating legend with loc")
+                agg.draw()
+            sizes = [float(text.get_fontsize()) for text in figure.findobj(Text)]
             canvas.smallest_type = min(canvas.smallest_type, int(min(sizes) * _DPI / 72))
             left, bottom = int(cell.x0), int(cell.y0)
             canvas.paste(np.asarray(agg.buffer_rgba()).view(np.uint32)[..., 0], left, bottom)

@@ -63,8 +63,11 @@ class Raster:
             min(rows, (whole.ymax - shown.y0) * down),
         )
         # Shrinking averages, so thin lines survive; enlarging keeps each pixel a sharp square.
-        average = max(across, down) > 1 and self.colors != "classes"
-        method = Image.Resampling.BOX if average else Image.Resampling.NEAREST
+        # Between the two, squares of one and of two pixels would make a false pattern.
+        if self.colors == "classes" or max(across, down) <= 0.5:
+            method = Image.Resampling.NEAREST
+        else:
+            method = Image.Resampling.BOX if max(across, down) > 1 else Image.Resampling.BILINEAR
         resized = Image.fromarray(values).resize(
             (int(shown.width), int(shown.height)), method, crop
         )

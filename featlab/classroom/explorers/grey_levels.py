@@ -2,7 +2,6 @@
 
 import numpy as np
 
-import featlab as fl
 from featlab.classroom import remember
 from featlab.classroom.drawing import Panel, colors
 from featlab.validation import Array
@@ -20,12 +19,6 @@ def box(
 
 
 @remember
-def shares(image: Array) -> Array:
-    """The fraction of an 8-bit image's pixels at each of the 256 levels."""
-    levels, p = fl.statistical.histogram(image)
-    return np.bincount(levels, p, 256)
-
-
 @remember
 def unit_noise(shape: tuple[int, int]) -> Array:
     """Gaussian noise with σ = 1, the same each time, so that a slider only scales it."""
