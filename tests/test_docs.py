@@ -8,6 +8,7 @@ import pytest
 
 import featlab as fl
 from featlab.classroom import catalogue
+from featlab.classroom.drawing.picture import PICTURE_TYPE
 from featlab.teaching.notebook_files import read_notebook
 from featlab.teaching.versions import originals
 
@@ -59,7 +60,14 @@ def test_each_topics_lesson_uses_its_function(row):
 
 def test_the_schedule_counts_each_lessons_explorers_and_exercises():
     listed = {row[0][1:3]: row[-2:] for row in rows(section("docs/teaching.md", "Schedule"))}
-    found = [list(catalogue.explorers()), list(catalogue.exercises())]
+    explorers = [
+        f"lesson{number}"
+        for number, lesson in LESSONS.items()
+        for cell in lesson.cells
+        for output in cell.get("outputs", ())
+        if output.get("data", {}).get(PICTURE_TYPE, {}).get("explorer")
+    ]
+    found = [explorers, list(catalogue.exercises())]
     assert listed == {
         n: [str(sum(name.startswith(f"lesson{n}") for name in names)) for names in found]
         for n in LESSONS
