@@ -28,6 +28,7 @@ from benchmarks.timing import print_table
 from tests.hub import ALLOWED, HOST, HOW, LESSON, classroom
 
 PATIENCE = 300
+SLIDERS = ("IntSliderModel", "FloatSliderModel")
 # The benchmark starts the servers through the hub's API. Logging in is left to the test.
 SERVICE = """
 c.JupyterHub.services = [dict(name="benchmark", api_token="{}")]
@@ -88,13 +89,13 @@ class Student:
     def run_cell(self):
         for answer in self.ask("execute_request", {"code": self.cells.pop(0), "silent": False}):
             state = answer["content"]["data"]["state"] if answer["msg_type"] == "comm_open" else {}
-            if state.get("_model_name") == "IntSliderModel" and not self.slider:
+            if state.get("_model_name") in SLIDERS and not self.slider:
                 self.slider = state | {"id": answer["content"]["comm_id"]}
 
     def move(self):
         """Milliseconds until the new picture."""
         slider = self.slider
-        values = range(slider["min"], slider["max"] + 1, slider["step"])
+        values = np.arange(slider["min"], slider["max"], slider["step"]).tolist()
         slider["value"] = self.dice.choice([v for v in values if v != slider["value"]])
         data = {"method": "update", "state": {"value": slider["value"]}, "buffer_paths": []}
         start = time.perf_counter()
