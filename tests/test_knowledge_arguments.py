@@ -16,7 +16,6 @@ BIG = Feature("area") > 1
     [
         (lambda: fl.relational.quadtree(LABELS, None), "tolerance"),
         (lambda: fl.relational.quadtree(LABELS).side(9), "depth"),
-        (lambda: fl.relational.match_trees(LABELS, [LABELS]), "name: mask"),
         (lambda: fl.classify.Grammar(["A -> 0"]), "one string"),
         (lambda: BIG(LABELS), "Give a table"),
         (lambda: classify_by({"area": [1]}, [BIG]), "name: predicate"),

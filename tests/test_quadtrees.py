@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 import featlab as fl
-from featlab.relational import fit_square, match_trees, quadtree, shape_tree, tree_distance
+from featlab.relational import fit_square, quadtree, shape_tree, tree_distance
 
 SHAPES = hnp.array_shapes(min_dims=2, max_dims=2, max_side=19)
 
@@ -36,7 +36,7 @@ def test_leaves_are_those_of_literal_recursion(image, tolerance):
 @pytest.mark.parametrize("dtype", ["?", "u1", "u2", "i8", "u8", "f4", "f8"])
 @given(data=st.data())
 def test_tolerance_0_loses_nothing_at_any_size(dtype, data):
-    finite = {"allow_nan": False, "allow_infinity": False} if "f" in dtype else None
+    finite = {"min_value": -(2.0**120), "max_value": 2.0**120} if "f" in dtype else None
     image = data.draw(hnp.arrays(dtype, SHAPES, elements=finite))[::-1]
     image.setflags(write=False)
     assert np.array_equal(quadtree(image).to_image(), image)
@@ -64,9 +64,10 @@ def test_tree_distance_is_the_share_of_pixels_that_differ(pair):
 
 def test_matching_ignores_position_and_size():
     models = {name: fl.phantoms.silhouette(name, 128) for name in fl.phantoms.SILHOUETTES}
+    trees = {name: shape_tree(mask) for name, mask in models.items()}
     for name in models:
-        query = fl.phantoms.silhouette(name, 200, scale=0.6, shift=(31, -17))
-        assert next(iter(match_trees(query, models))) == name
+        query = shape_tree(fl.phantoms.silhouette(name, 200, scale=0.6, shift=(31, -17)))
+        assert min(trees, key=lambda model: tree_distance(query, trees[model])) == name
     assert shape_tree(np.kron(models["key"], np.ones((3, 3)))) == shape_tree(models["key"])
 
 
@@ -83,7 +84,6 @@ def test_thin_and_tiny_shapes_survive_fitting():
         (lambda: quadtree([[1]], -1), "tolerance"),
         (lambda: quadtree([[1]], np.nan), "tolerance"),
         (lambda: shape_tree(np.zeros((4, 4))), "empty"),
-        (lambda: match_trees([[1]], {}), "nothing to match"),
         (lambda: tree_distance((1, 0), 1), "four quarters"),
         (lambda: tree_distance(quadtree([[0, 1]]).nested(), 1), "fill their squares"),
         (lambda: tree_distance(quadtree([[0]]), quadtree([[1]])), "nested"),

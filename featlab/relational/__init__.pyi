@@ -2,7 +2,6 @@ from .adjacency import region_graph as region_graph
 from .adjacency import shared_borders as shared_borders
 from .hierarchy import OUTSIDE as OUTSIDE
 from .hierarchy import containment_tree as containment_tree
-from .hierarchy import refine as refine
 from .hierarchy import relations as relations
 from .hierarchy import repeated_patterns as repeated_patterns
 from .quadtrees import Nested as Nested
@@ -12,6 +11,5 @@ from .quadtrees import split_blocks as split_blocks
 from .regions import connected_regions as connected_regions
 from .regions import oversegment as oversegment
 from .tree_matching import fit_square as fit_square
-from .tree_matching import match_trees as match_trees
 from .tree_matching import shape_tree as shape_tree
 from .tree_matching import tree_distance as tree_distance

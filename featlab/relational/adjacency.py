@@ -4,18 +4,12 @@ import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.images.extent import border
+from featlab.shape.runs import find_runs
 from featlab.validation import Array, IntArray, as_image, as_labels
 
 MAX_REGIONS = 500_000
 MAX_BORDERS = 2_000_000
-
-
-def _runs(labels: Array) -> tuple[IntArray, IntArray]:
-    """The flat index and the length of each stretch of one label along a row."""
-    begins = np.ones(labels.shape, bool)
-    np.not_equal(labels[:, 1:], labels[:, :-1], out=begins[:, 1:])
-    starts = np.flatnonzero(begins)
-    return starts, np.diff(starts, append=labels.size)
 
 
 def shared_borders(labels: Array) -> tuple[IntArray, IntArray, IntArray]:
@@ -52,43 +46,38 @@ def region_graph(labels: ArrayLike, image: ArrayLike | None = None) -> nx.Graph:
     """
     regions = as_labels(labels)
     # Summing over runs, not pixels, makes the work follow the length of the borders.
-    starts, widths = _runs(regions)
-    names, owner = np.unique(regions.take(starts), return_inverse=True)
+    runs = find_runs(regions.astype(np.int64) + 1)  # Here 0 is a region too.
+    names = runs.label - 1
     _require_at_most(len(names), MAX_REGIONS, "regions")
-    places = owner.astype(np.int32).repeat(widths).reshape(regions.shape)
-    a, b, length = shared_borders(places)
+    order = np.argsort(runs.row * regions.shape[1] + runs.start)
+    owner, row, col = runs.region[order], runs.row[order], runs.start[order]
+    widths = runs.stop[order] - col
+    numbered = owner.astype(np.int32).repeat(widths).reshape(regions.shape)
+    a, b, length = shared_borders(numbered)
     _require_at_most(len(length), MAX_BORDERS, "borders")
 
     def total(where: Array, weights: Array | None = None) -> Array:
         return np.bincount(where, weights, len(names))
 
-    def least(values: IntArray) -> IntArray:
-        result = np.full(len(names), regions.size)
-        np.minimum.at(result, owner, values)
-        return result
-
-    row, col = np.divmod(starts, regions.shape[1])
     area = total(owner, widths).astype(int)
-    frame = total(np.concatenate([places[0], places[-1], places[:, 0], places[:, -1]]))
+    frame = total(border(numbered))
     centroid = [total(owner, widths * at) / area for at in (row, col + (widths - 1) / 2)]
-    box = [least(row), least(col), -least(-row - 1), -least(-col - widths)]
     columns = {
         "area": area.tolist(),
         "centroid": map(tuple, np.transpose(centroid).tolist()),
-        "box": map(tuple, np.transpose(box).tolist()),
+        "box": map(tuple, runs.boxes().tolist()),
         "border": (frame + total(a, length) + total(b, length)).astype(int).tolist(),
         "frame": frame.tolist(),
     }
     if image is not None:
         grey = as_image(image)
-        if grey.shape != places.shape:
+        if grey.shape != regions.shape:
             raise ValueError(
-                f"The labels have shape {places.shape} but the image has shape {grey.shape}. "
+                f"The labels have shape {regions.shape} but the image has shape {grey.shape}. "
                 "Make them the same."
             )
-        columns["mean"] = (
-            total(owner, np.add.reduceat(grey.ravel(), starts, dtype=float)) / area
-        ).tolist()
+        sums = np.add.reduceat(grey.ravel(), row * grey.shape[1] + col, dtype=float)
+        columns["mean"] = (total(owner, sums) / area).tolist()
 
     graph = nx.Graph()
     facts = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))

@@ -76,11 +76,6 @@ def _numbered(descriptions: Mapping[Any, Hashable]) -> dict[Any, int]:
     return {region: numbers.setdefault(d, len(numbers)) for region, d in descriptions.items()}
 
 
-def refine(graph: nx.Graph, kinds: dict[Any, int]) -> dict[Any, int]:
-    """Two regions stay of one kind only if their neighbours' kinds agree too, in any order."""
-    return _numbered({r: (kinds[r], *sorted(kinds[n] for n in graph[r])) for r in graph})
-
-
 def repeated_patterns(
     graph: nx.Graph, kinds: Mapping[Any, Hashable] | None = None, *, reach: int = 1
 ) -> list[list[Any]]:
@@ -100,7 +95,9 @@ def repeated_patterns(
         raise TypeError("kinds must be a dictionary, {region: its class}.")
     numbers = _numbered({region: (kinds or {}).get(region) for region in graph})
     for _ in range(as_count(reach, "reach", 0)):
-        numbers, before = refine(graph, numbers), numbers
+        # Colour refinement: two regions stay alike only if their neighbours are alike too.
+        around = {r: (numbers[r], *sorted(numbers[n] for n in graph[r])) for r in graph}
+        numbers, before = _numbered(around), numbers
         if numbers == before:
             break
     groups = defaultdict(list)

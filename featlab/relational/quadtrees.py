@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.validation import Array, BoolArray, as_count, as_image, as_real
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 # North-west, north-east, south-west, south-east: the order in which we read.
 QUARTERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], np.int32)
@@ -92,10 +90,8 @@ class Quadtree:
             made[depth, row, col] = tuple(quarters) if split else value
         return made[0, 0, 0]
 
-    def to_graph(self) -> "nx.DiGraph":
+    def to_graph(self) -> nx.DiGraph:
         """Nodes are (depth, row, col), counted in blocks, with their `side` and `value`."""
-        import networkx as nx
-
         tree = nx.DiGraph()
         for (depth, row, col), value, _ in self._nodes():
             tree.add_node((depth, row, col), side=self.side(depth), value=value)

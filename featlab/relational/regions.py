@@ -10,22 +10,22 @@ from skimage.util import view_as_blocks
 from featlab.validation import Array, as_count, as_image, as_labels
 
 
-def _pieces(classes: Array) -> Array:
+def _components(classes: Array) -> Array:
     return label(classes, background=-1, connectivity=1) - 1
 
 
 def connected_regions(classes: ArrayLike, min_area: int = 1) -> Array:
     """Number from 0 the 4-connected components of each class. Class 0 counts too.
 
-    A piece of fewer than `min_area` pixels is divided among the larger ones around it. The largest
-    piece is always kept.
+    A component of fewer than `min_area` pixels is divided among the larger ones around it. The largest
+    is always kept.
 
     >>> connected_regions([[0, 0, 1, 0, 0]]), connected_regions([[0, 0, 1, 0, 0]], min_area=2)
     (array([[0, 0, 1, 2, 2]]), array([[0, 0, 0, 0, 0]]))
     """
     min_area = as_count(min_area, "min_area")
     classes = as_labels(classes).astype(np.int64)
-    regions = _pieces(classes)
+    regions = _components(classes)
     areas = np.bincount(regions.ravel())
     specks = (areas < min(min_area, areas.max()))[regions]
     if not specks.any():
@@ -36,7 +36,7 @@ def connected_regions(classes: ArrayLike, min_area: int = 1) -> Array:
     shores = np.where(specks, 0, regions + 1)
     owners = watershed(np.zeros(specks.shape), shores, mask=ndimage.binary_dilation(specks))
     classes[specks] = class_of[owners[specks] - 1]
-    return _pieces(classes)
+    return _components(classes)
 
 
 def oversegment(image: ArrayLike, count: int = 400) -> Array:
@@ -56,10 +56,8 @@ def oversegment(image: ArrayLike, count: int = 400) -> Array:
     gradient = ndimage.gaussian_gradient_magnitude(grey, np.clip(side / 12, 0.5, 8))
     margins = (0, -len(grey) % height), (0, -grey.shape[1] % width)
     cells = view_as_blocks(np.pad(gradient, margins, constant_values=np.inf), (height, width))
-    flattest = cells.reshape(*cells.shape[:2], -1).argmin(axis=2)
-    row, col = np.indices(flattest.shape)
+    down, across = np.divmod(cells.reshape(*cells.shape[:2], -1).argmin(axis=2), width)
+    row, col = np.indices(down.shape)
     seeds = np.zeros(grey.shape, np.int64)
-    seeds[row * height + flattest // width, col * width + flattest % width] = (
-        1 + row * len(row.T) + col
-    )
+    seeds[row * height + down, col * width + across] = 1 + row * down.shape[1] + col
     return watershed(gradient, seeds) - 1

@@ -1,10 +1,9 @@
 """Recognising a shape by comparing its quadtree with stored ones (lesson 09)."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.images.extent import box_around
 from featlab.relational.quadtrees import Nested, quadtree
 from featlab.validation import BoolArray, FloatArray, as_count, as_mask
 
@@ -26,8 +25,7 @@ def fit_square(mask: ArrayLike, depth: int = 5) -> BoolArray:
     array([0, 4, 4, 0])
     """
     cells, inside = 2 ** as_count(depth, "depth", 0, 8), as_mask(mask)
-    rows, cols = (np.flatnonzero(inside.any(axis=axis)) for axis in (1, 0))
-    crop = inside[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
+    crop = inside[box_around(inside)]
     down, across = (_overlaps(length, max(crop.shape), cells) for length in crop.shape)
     filled = down @ crop @ across.T
     return filled >= (0.5 - 1e-9) * filled.max()
@@ -60,18 +58,3 @@ def tree_distance(a: Nested, b: Nested) -> float:
     if len(quarters_a) != 4 or len(quarters_b) != 4:
         raise ValueError("A block that is split must have four quarters: (NW, NE, SW, SE).")
     return sum(map(tree_distance, quarters_a, quarters_b)) / 4
-
-
-def match_trees(
-    mask: ArrayLike, models: Mapping[str, ArrayLike], depth: int = 5
-) -> dict[str, float]:
-    """The tree distance from a shape to each named mask, the nearest first.
-
-    >>> match_trees([[1, 0], [1, 1]], {"bar": [[1, 1]], "block": [[1]]})
-    {'block': 0.25, 'bar': 0.5}
-    """
-    if not isinstance(models, Mapping) or not models:
-        raise ValueError("There is nothing to match. Give models as {name: mask}.")
-    tree = shape_tree(mask, depth)
-    distances = {name: tree_distance(tree, shape_tree(m, depth)) for name, m in models.items()}
-    return dict(sorted(distances.items(), key=lambda item: item[1]))
