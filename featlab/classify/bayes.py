@@ -1,6 +1,5 @@
 """The nearest mean, maximum likelihood, and the Bayes classifier of least risk (lesson 11)."""
 
-from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -54,9 +53,8 @@ class NearestMean(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> Array:
         """The class whose mean is nearest to each row."""
-        rows = new_rows(self, X)
-        nearest = [assign(as_points(rows[b]), self.means_)[0] for b in blocks(*rows.shape)]
-        return self.classes_[np.concatenate(nearest)]
+        nearest, _ = assign(as_points(new_rows(self, X)), self.means_)
+        return self.classes_[nearest]
 
 
 def log_gaussian(offsets: FloatArray, whitener: FloatArray) -> FloatArray:
@@ -84,11 +82,11 @@ def risks(posterior: FloatArray, loss: FloatArray) -> FloatArray:
     return loss.T @ posterior
 
 
-def auto_shrinkage(covariance: FloatArray, freedom: int) -> float:
+def auto_shrinkage(covariance: FloatArray, degrees_of_freedom: int) -> float:
     """How much of the correlation is noise, by the rule of Chen, Wiesel, Eldar and Hero (2010)."""
     spread, width = np.sqrt(np.diag(covariance)), len(covariance)
     squares = ((covariance / np.outer(spread, spread)) ** 2).sum()
-    noise, structure = squares + width**2, (freedom + 1) * (squares - width)
+    noise, structure = squares + width**2, (degrees_of_freedom + 1) * (squares - width)
     return float(noise / structure) if structure > noise else 1.0
 
 
@@ -105,8 +103,8 @@ def class_covariances(
     own = np.array([rows.T @ rows / len(rows) for rows in offsets])
     shared = np.tensordot(counts / counts.sum(), own, 1)
     # A feature that never varies within a class gets about the variance of one stray sample.
-    steady = np.flatnonzero(np.diag(shared) <= _ROUNDING**2)
-    shared[steady, steady] = 1 / counts.sum()
+    constant = np.flatnonzero(np.diag(shared) <= _ROUNDING**2)
+    shared[constant, constant] = 1 / counts.sum()
     diagonal = np.diag(np.diag(shared))
 
     # As if each class had one more sample for each feature, spread like all the classes.
@@ -126,10 +124,6 @@ def _half_ranges(groups: list[FloatArray]) -> FloatArray:
     high = np.max([rows.max(axis=0) for rows in groups], axis=0)
     half = (high - low) / 2
     return np.where(half > _ROUNDING * np.maximum(-low, high), half, 0)
-
-
-def _whitener(covariance: FloatArray) -> FloatArray:
-    return solve_triangular(np.linalg.cholesky(covariance), np.eye(len(covariance)), lower=True)
 
 
 def _as_fraction(value: float | str, name: str) -> float | None:
@@ -198,7 +192,8 @@ class Bayes(ClassifierMixin, BaseEstimator):
         self._used, self._unit = half_ranges > 0, half_ranges[half_ranges > 0]
         offsets = list(map(self._offsets, groups, self.means_))
         self._covariances, self.pooling_, self.shrinkage_ = class_covariances(offsets, *blends)
-        self._whiteners = [_whitener(covariance) for covariance in self._covariances]
+        roots, identity = np.linalg.cholesky(self._covariances), np.eye(len(self._unit))
+        self._whiteners = [solve_triangular(root, identity, lower=True) for root in roots]
         return self
 
     def _offsets(self, rows: Array, mean: FloatArray) -> FloatArray:
@@ -221,27 +216,20 @@ class Bayes(ClassifierMixin, BaseEstimator):
         to_features = np.eye(len(self._used))[:, self._used] * self._unit
         return to_features @ self._covariances @ to_features.T
 
-    def _log_likelihoods(self, X: ArrayLike) -> Iterator[FloatArray]:
-        """A row a class, for one block of the feature vectors at a time."""
-        rows = new_rows(self, X)
-        centres = self._offsets(self.means_, self.means_[0])
-        for block in blocks(*rows.shape):
-            f = np.asfortranarray(self._offsets(rows[block], self.means_[0]))
-            densities = [
-                log_gaussian(f - u, w) for u, w in zip(centres, self._whiteners, strict=True)
-            ]
-            yield np.array(densities) - np.log(self._unit).sum()
-
-    def _posteriors(self, X: ArrayLike) -> Iterator[FloatArray]:
-        return (posteriors(block, self.priors_) for block in self._log_likelihoods(X))
-
     def log_likelihood(self, X: ArrayLike) -> FloatArray:
         """ln p(f | c_k) for each row, a column a class."""
-        return np.hstack(list(self._log_likelihoods(X))).T
+        rows = new_rows(self, X)
+        centres = self._offsets(self.means_, self.means_[0])
+        log_p = np.empty((len(centres), len(rows)))
+        for block in blocks(*rows.shape):
+            f = np.asfortranarray(self._offsets(rows[block], self.means_[0]))
+            for k, u in enumerate(centres):
+                log_p[k, block] = log_gaussian(f - u, self._whiteners[k])
+        return log_p.T - np.log(self._unit).sum()
 
     def predict_proba(self, X: ArrayLike) -> FloatArray:
         """P(c_k | f) for each row, a column a class. The loss plays no part in it."""
-        return np.hstack(list(self._posteriors(X))).T
+        return posteriors(self.log_likelihood(X).T, self.priors_).T
 
     def risk(self, X: ArrayLike) -> FloatArray:
         """r_j for each row, a column a decision."""
@@ -249,5 +237,5 @@ class Bayes(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> Array:
         """The class of least risk for each row; the first, in a tie."""
-        least = [risks(block, self.loss_).argmin(axis=0) for block in self._posteriors(X)]
-        return self.classes_[np.concatenate(least)]
+        least = self.risk(X).argmin(axis=1)
+        return self.classes_[least]

@@ -25,7 +25,6 @@ from .measures import Rectangle as Rectangle
 from .measures import bounding_rectangle as bounding_rectangle
 from .measures import convex_hull as convex_hull
 from .measures import features as features
-from .moments import Ellipse as Ellipse
 from .moments import central_moments as central_moments
 from .moments import centroid as centroid
 from .moments import equivalent_ellipse as equivalent_ellipse

@@ -38,11 +38,6 @@ def walk_boundary(inside: BoolArray, row: int, col: int) -> list[tuple[int, int]
         (row, col), heading = step, digit
 
 
-def _largest_part(inside: BoolArray) -> BoolArray:
-    parts, count = ndimage.label(inside, np.ones((3, 3)))
-    return inside if count == 1 else parts == np.bincount(parts[inside]).argmax()
-
-
 def trace_boundary(mask: ArrayLike) -> IntArray:
     """The (row, col) pixels round the outside of a region, counter-clockwise (lesson 03).
 
@@ -56,7 +51,10 @@ def trace_boundary(mask: ArrayLike) -> IntArray:
     inside = as_mask(mask)
     rows, cols = box_around(inside)
     # A margin of background keeps every neighbour within the array.
-    part = _largest_part(np.ascontiguousarray(np.pad(inside[rows, cols], 1)))
+    part = np.ascontiguousarray(np.pad(inside[rows, cols], 1))
+    components, count = ndimage.label(part, np.ones((3, 3)))
+    if count > 1:
+        part = components == np.bincount(components[part]).argmax()
     path = walk_boundary(part, *divmod(int(part.argmax()), part.shape[1]))
     return np.array(path, np.int64) + np.array([rows.start - 1, cols.start - 1])
 

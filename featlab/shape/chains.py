@@ -154,7 +154,7 @@ def first_difference(code: ArrayLike, *, directions: int = 8) -> IntArray:
     return (digits - np.roll(digits, 1)) % directions
 
 
-def _least_start(digits: list[int]) -> int:
+def _least_rotation(digits: list[int]) -> int:
     """Where a ring of digits must start to read as the smallest number, in linear time."""
     n, twice = len(digits), digits * 2
     best, rival, matched = 0, 1, 0
@@ -183,4 +183,4 @@ def shape_number(code: ArrayLike, *, directions: int = 8) -> IntArray:
     ('020303', '020303')
     """
     turns = first_difference(code, directions=directions)
-    return np.roll(turns, -_least_start(turns.tolist()))
+    return np.roll(turns, -_least_rotation(turns.tolist()))

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.compiling import kernel
-from featlab.images.directions import to_rowcol, to_xy
+from featlab.images.directions import to_xy
 from featlab.images.extent import pixels_of
+from featlab.shape.outline_points import from_complex
 from featlab.validation import Array, BoolArray, FloatArray, as_count, as_mask, as_numbers, as_real
 
 MAX_CELLS = 1_000_000_000
@@ -34,9 +35,8 @@ class Line(NamedTuple):
 
     def ends(self, shape: tuple[int, ...]) -> FloatArray:
         """Two (row, col) points of the line, far enough apart to cross an image of this shape."""
-        normal = np.exp(1j * np.radians(self.theta))
-        ends = normal * (self.rho + np.array([-1j, 1j]) * np.hypot(shape[0], shape[1]))
-        return to_rowcol(np.column_stack([ends.real, ends.imag]))
+        normal, diagonal = np.exp(1j * np.radians(self.theta)), np.hypot(shape[0], shape[1])
+        return from_complex(normal * (self.rho + np.array([-1j, 1j]) * diagonal))
 
 
 def _require_affordable(cells: int, votes: int) -> None:

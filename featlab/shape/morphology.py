@@ -102,10 +102,7 @@ def _with_margin(mask: ArrayLike, element: BoolArray) -> tuple[BoolArray, tuple[
     """The mask with room for the element's origin to pass its border, and the way back."""
     inside = as_mask(mask, allow_empty=True)
     (rows, cols), (top, left) = inside.shape, (side // 2 for side in element.shape)
-    image = np.s_[top : top + rows, left : left + cols]
-    padded = np.zeros((rows + 2 * top, cols + 2 * left), bool)
-    padded[image] = inside
-    return padded, image
+    return np.pad(inside, ((top,), (left,))), np.s_[top : top + rows, left : left + cols]
 
 
 def opening(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
@@ -200,14 +197,6 @@ def _links(thin: BoolArray, pixels: Array) -> BoolArray:
     return links
 
 
-def _one_of_each_group(pixels: Array, shape: tuple[int, ...]) -> Array:
-    """The first pixel of each group that touch."""
-    marked = np.zeros(shape, bool)
-    marked[*pixels.T] = True
-    groups = ndimage.label(marked, np.ones((3, 3)))[0][*pixels.T]
-    return pixels[np.unique(groups, return_index=True)[1]]
-
-
 def skeleton(mask: ArrayLike) -> Skeleton:
     """Thin a shape to lines one pixel wide, keeping its components and holes (lesson 06).
 
@@ -227,5 +216,8 @@ def skeleton(mask: ArrayLike) -> Skeleton:
     links = _links(thin, pixels)
     length = links.sum(axis=0) @ np.hypot(*NEIGHBOURS.T) / 2
     degree = links.sum(axis=1)
-    junctions = _one_of_each_group(pixels[degree > 2], thin.shape)
+    forks, marked = pixels[degree > 2], np.zeros_like(thin)
+    marked[*forks.T] = True
+    groups = ndimage.label(marked, np.ones((3, 3)))[0][*forks.T]
+    junctions = forks[np.unique(groups, return_index=True)[1]]
     return Skeleton(thin, float(length), pixels[degree == 1], junctions)

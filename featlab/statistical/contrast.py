@@ -23,13 +23,6 @@ def _window_sums(values: Array, *sides: int) -> list[IntArray]:
     return sums
 
 
-def _window_areas(shape: tuple[int, ...], side: int) -> Array:
-    """How much of the square around every pixel is inside the image."""
-    reach = min(side // 2, max(shape))
-    places = np.arange(shape[0]), np.arange(shape[1])
-    return np.outer(*(np.minimum(k, reach) + 1.0 + np.minimum(k[::-1], reach) for k in places))
-
-
 def local_contrast(
     image: ArrayLike, mask: ArrayLike | None = None, *, centre: int = 3, surround: int = 9
 ) -> FloatArray:
@@ -48,8 +41,8 @@ def local_contrast(
             f"centre and surround must be odd, and surround the larger, not {centre} and {surround}."
         )
     grey, inside = as_region(image, mask)
-    if inside is not None:
-        grey = np.where(inside, grey, 0)
+    inside = np.ones(grey.shape, bool) if inside is None else inside
+    grey = np.where(inside, grey, 0)
     if grey.min() < 0:
         raise ValueError(
             "Local contrast is a ratio of brightnesses, but the image has negative values. "
@@ -59,12 +52,8 @@ def local_contrast(
     # error. The scale lets a window's sum fill 53 bits; the table may wrap round without harm.
     spare_bits = 53 - math.frexp(grey.max())[1] - min(surround**2, grey.size).bit_length()
     inner, whole = _window_sums(np.ldexp(grey, spare_bits, dtype=np.float64), centre, surround)
-    if inside is None:
-        n_inner, n_whole = _window_areas(grey.shape, centre), _window_areas(grey.shape, surround)
-    else:
-        n_inner, n_whole = _window_sums(inside, centre, surround)
+    n_inner, n_whole = _window_sums(inside, centre, surround)
     # Both means are multiplied by both counts, which cancels in the ratio.
     p_c = np.multiply(inner, n_whole - n_inner, dtype=np.float64)
     p_s = np.multiply(whole - inner, n_inner, dtype=np.float64)
-    contrast = np.abs(p_c - p_s) / np.maximum(p_c, p_s).clip(1)
-    return contrast if inside is None else contrast * inside
+    return inside * np.abs(p_c - p_s) / np.maximum(p_c, p_s).clip(1)

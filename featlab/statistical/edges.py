@@ -18,18 +18,13 @@ class Gradient(NamedTuple):
     @property
     def magnitude(self) -> FloatArray:
         """The length of the gradient, √(x² + y²)."""
-        squared = np.square(self.x)
-        squared += np.square(self.y)
-        return np.sqrt(squared, out=squared)
+        return np.sqrt(self.x**2 + self.y**2)
 
     @property
     def direction(self) -> FloatArray:
         """The direction towards brighter pixels, in degrees counter-clockwise, from 0 up to 360."""
-        degrees = np.degrees(np.arctan2(self.y, self.x))
-        degrees += 360 * (degrees < 0)
-        # An angle just below 0 has just been rounded up to 360.
-        degrees[degrees == 360] = 0
-        return degrees
+        # Twice, since the first rounds an angle just below 0 up to 360.
+        return np.degrees(np.arctan2(self.y, self.x)) % 360 % 360
 
 
 @kernel

@@ -1,5 +1,7 @@
 """Autocorrelation, and the power spectrum summed over rings and wedges (lesson 08)."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
@@ -108,15 +110,12 @@ def wedge_numbers(shape: tuple[int, ...], wedges: int = 8) -> IntArray:
     return _in_disc(u, v, nearest % wedges)
 
 
-def _as_power(power: ArrayLike) -> Array:
-    array = as_image(power)
-    if array.min() < 0:
+def _sums(power: ArrayLike, numbering: Callable[..., IntArray], count: int) -> Array:
+    """The total power in each of `count` rings or wedges."""
+    power = as_image(power)
+    if power.min() < 0:
         raise ValueError("Power is never negative. Pass the result of power_spectrum(image).")
-    return array
-
-
-def _sums(power: Array, numbers: IntArray, count: int) -> Array:
-    return np.bincount(numbers.ravel() + 1, power.ravel(), count + 1)[1:]
+    return np.bincount(numbering(power.shape, count).ravel() + 1, power.ravel(), count + 1)[1:]
 
 
 def ring_sums(power: ArrayLike, rings: int = 8) -> FloatArray:
@@ -125,8 +124,7 @@ def ring_sums(power: ArrayLike, rings: int = 8) -> FloatArray:
     >>> ring_sums(power_spectrum([[0, 1, 0, 1]], taper=False), 2)
     array([0., 1.])
     """
-    array = _as_power(power)
-    return _sums(array, ring_numbers(array.shape, rings), rings)
+    return _sums(power, ring_numbers, rings)
 
 
 def wedge_sums(power: ArrayLike, wedges: int = 8) -> FloatArray:
@@ -137,5 +135,4 @@ def wedge_sums(power: ArrayLike, wedges: int = 8) -> FloatArray:
     >>> wedge_sums(power_spectrum([[0, 1, 0, 1]], taper=False), 4)
     array([1., 0., 0., 0.])
     """
-    array = _as_power(power)
-    return _sums(array, wedge_numbers(array.shape, wedges), wedges)
+    return _sums(power, wedge_numbers, wedges)

@@ -51,7 +51,7 @@ def tile(primitive: ArrayLike, shape: tuple[int, int], period: Periods = (None, 
     """
     cell = as_image(primitive)
     rows, cols = map(_places, as_shape(shape), _as_steps(period, cell.shape), cell.shape)
-    return cell[:, cols][rows] if len(cell) < len(rows) else cell[rows][:, cols]
+    return cell[np.ix_(rows, cols)]
 
 
 def self_match(image: ArrayLike, axis: int) -> FloatArray:

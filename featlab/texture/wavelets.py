@@ -35,7 +35,8 @@ def haar_step(image: ArrayLike) -> SubBands:
     >>> [band.item() for band in haar_step([[9, 7], [3, 1]])]
     [10.0, 6.0, 2.0, 0.0]
     """
-    f = _even_sided(image)
+    f = as_image(image).astype(np.float64, copy=False)
+    f = np.pad(f, [(0, side % 2) for side in f.shape], "edge")
     a, b = f[0::2, 0::2], f[0::2, 1::2]
     c, d = f[1::2, 0::2], f[1::2, 1::2]
     return SubBands(
@@ -44,12 +45,6 @@ def haar_step(image: ArrayLike) -> SubBands:
         vertical=(a - b + c - d) / 2,
         diagonal=(a - b - c + d) / 2,
     )
-
-
-def _even_sided(image: ArrayLike) -> FloatArray:
-    grey = as_image(image).astype(np.float64, copy=False)
-    rows, cols = grey.shape
-    return np.pad(grey, ((0, rows % 2), (0, cols % 2)), "edge") if rows % 2 or cols % 2 else grey
 
 
 def _mean_square(band: FloatArray) -> float:

@@ -8,11 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from featlab.validation import Array, FloatArray, as_count, as_mask, as_numbers, as_real
+from featlab.validation import MAX_VALUE, Array, FloatArray, as_count, as_mask, as_numbers, as_real
 
 HALF_LOG_2PI = 0.5 * math.log(2 * math.pi)
-# Far beyond any image, and small enough that no power of a parameter overflows.
-_LARGEST = 1e75
 
 
 class GammaParameters(NamedTuple):
@@ -30,10 +28,10 @@ def gamma_parameters(mean: float, deviation: float, skewness: float) -> GammaPar
     >>> gamma_parameters(100, 10, 1)
     GammaParameters(alpha=4.0, beta=5.0, phi=80.0, lam=1)
     """
-    mean = as_real(mean, "mean", above=-_LARGEST, below=_LARGEST)
-    deviation = as_real(deviation, "deviation", above=0, below=_LARGEST)
+    mean = as_real(mean, "mean", above=-MAX_VALUE, below=MAX_VALUE)
+    deviation = as_real(deviation, "deviation", above=0, below=MAX_VALUE)
     g = as_real(skewness, "skewness")
-    as_real(abs(g), "The size of a gamma's skewness", above=1 / _LARGEST, below=_LARGEST)
+    as_real(abs(g), "The size of a gamma's skewness", above=1 / MAX_VALUE, below=MAX_VALUE)
     return GammaParameters(
         4 / g**2, deviation * abs(g) / 2, mean - 2 * deviation / g, 1 if g > 0 else -1
     )
@@ -73,9 +71,9 @@ def log_density(
     0.3989
     """
     i, mu, sigma, g = (np.asarray(x, dtype=float) for x in (level, mean, deviation, skewness))
-    if not ((sigma > 0).all() and all((abs(x) <= _LARGEST).all() for x in (i, mu, sigma, g))):
+    if not ((sigma > 0).all() and all((abs(x) <= MAX_VALUE).all() for x in (i, mu, sigma, g))):
         raise ValueError(
-            f"The level, mean, deviation and skewness must be within ±{_LARGEST:g}, "
+            f"The level, mean, deviation and skewness must be within ±{MAX_VALUE:g}, "
             "and the deviation above 0."
         )
     return log_shape((i - mu) / sigma, g) - log_scale(sigma, g)
@@ -91,9 +89,9 @@ def gamma_density(
     >>> gamma_density([-1, 1], alpha=1, beta=1).round(4)
     array([0.    , 0.3679])
     """
-    alpha = as_real(alpha, "alpha", above=0, below=_LARGEST)
-    beta = as_real(beta, "beta", above=0, below=_LARGEST)
-    phi = as_real(phi, "phi", above=-_LARGEST, below=_LARGEST)
+    alpha = as_real(alpha, "alpha", above=0, below=MAX_VALUE)
+    beta = as_real(beta, "beta", above=0, below=MAX_VALUE)
+    phi = as_real(phi, "phi", above=-MAX_VALUE, below=MAX_VALUE)
     if lam not in (1, -1):
         raise ValueError(f"The gamma is a density only for lam = 1 or -1, not {lam!r}.")
     levels = as_numbers(level, "level")

@@ -110,12 +110,12 @@ def _contrast_law(grey: Array, background: Array, span: float) -> tuple[float, f
     lamp, glow, haze = (lift, 1.0), (brightest + lift, 0.0), (white, -1.0)
 
     def merit(law: tuple[float, float]) -> float:
-        return _separation((f - light) / (law[0] + law[1] * light)) + _LEAD * (law is lamp)
+        return _separability((f - light) / (law[0] + law[1] * light)) + _LEAD * (law is lamp)
 
     return max(lamp, glow, haze, key=merit)
 
 
-def _separation(values: Array) -> float:
+def _separability(values: Array) -> float:
     """The fraction of the variance that Otsu's threshold explains."""
     i, p = histogram(quantize(values, 256, limits=robust_limits(values)))
     i = i - p @ i
