@@ -54,6 +54,12 @@ class RBFNetwork(ClassifierMixin, BaseEstimator):
         self.n_centers, self.width = n_centers, width
         self.ridge, self.random_state = ridge, random_state
 
+    def _count_centres(self, z: FloatArray) -> int:
+        if self.n_centers is not None:
+            return as_count(self.n_centers, "n_centers", 1, MAX_CLUSTERS)
+        distinct = count_distinct(z, 300)
+        return min(distinct, max(10, distinct // 3))
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Place the centres without looking at y, then solve for the output weights."""
         as_real(self.width, "width", at_least=1e-3, at_most=1e3)
@@ -61,13 +67,8 @@ class RBFNetwork(ClassifierMixin, BaseEstimator):
         rows, self.classes_, labels = training_set(self, X, y)
         self._scores = StandardScores(rows)
         z = self._scores.of(rows)
-        count = self.n_centers
-        if count is None:
-            distinct = count_distinct(z, 300)
-            count = min(distinct, max(10, distinct // 3))
-        count = as_count(count, "n_centers", 1, MAX_CLUSTERS)
         # Centres need only cover the data, so k-means may stop early.
-        clusters = KMeans(count, max_iter=20, random_state=self.random_state)
+        clusters = KMeans(self._count_centres(z), max_iter=20, random_state=self.random_state)
         self._centres = clusters.fit(z).cluster_centers_
         self.centers_ = self._scores.undo(self._centres)
         self.sigma_ = self.width * _spacing(self._centres)
@@ -87,8 +88,10 @@ class RBFNetwork(ClassifierMixin, BaseEstimator):
     def outputs(self, X: ArrayLike) -> FloatArray:
         """Each class's weighted sum for each row: near 1 for its own class, near 0 for others."""
         rows = new_rows(self, X)
-        z, count = self._scores.of(rows), len(self._centres)
-        hidden = (bumps(z[b], self._centres, self.sigma_) for b in blocks(len(z), count))
+        z = self._scores.of(rows)
+        hidden = (
+            bumps(z[b], self._centres, self.sigma_) for b in blocks(len(z), len(self._centres))
+        )
         return np.hstack([self.weights_ @ h for h in hidden]).T
 
     def decision_function(self, X: ArrayLike) -> FloatArray:
