@@ -1,4 +1,4 @@
-"""The three-panel Otsu explorer beside the same figure under `interact` and under ipympl.
+"""The four-panel Otsu explorer beside the same figure under `interact` and under ipympl.
 
 All are run within the whole of lesson 14.
 """
@@ -18,8 +18,10 @@ def numbers(t):
             "within-class variance": f"{within[t]:.1f}", "Otsu's t": best.value,
             "least variance": f"{within.min():.1f}"}
 def figure(t):
-    fig, (a, b, c) = plt.subplots(1, 3, figsize=(12, 4.2), dpi=100)
+    fig, (first, a, b, c) = plt.subplots(1, 4, figsize=(12, 4.2), dpi=100)
     fig.subplots_adjust(0.01, 0.26, 0.98, 0.84, 0.25)
+    first.imshow(image, cmap="gray")
+    first.set(title="Image", xticks=[], yticks=[])
     mask = a.imshow(image > t, cmap="gray")
     dark = b.stairs(percent * (levels <= t), fill=True, label="class 0")
     bright = b.stairs(percent * (levels > t), fill=True, label="class 1")

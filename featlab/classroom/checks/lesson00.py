@@ -63,6 +63,7 @@ def _regions() -> Iterator[tuple[Array, Array]]:
     image = np.array([[10, 0, 50], [90, 70, 30]], np.uint8)
     yield image, np.array([[True, True, True], [False, False, False]])
     yield image, np.array([[0, 1, 0], [1, 0, 0]], np.uint8)
+    yield image, np.array([[0, 1, 2], [255, 0, 0]], np.uint8)
     coins = fl.sample("coins")[:60, :80]
     yield coins, (coins > 150) * np.uint8(255)
 
@@ -121,7 +122,7 @@ def _ramps() -> Iterator[tuple[Array, int]]:
     yield np.array([[10.0, 25, 45, 70, 90]]), 4
     yield np.array([[-1.0, -0.3, 0.2, 1]]), 2
     rng = np.random.default_rng(0)
-    yield from ((rng.normal(50, 20, (4, 5)), levels) for levels in (3, 8, 32))
+    yield from ((rng.normal(50, 20, (4, 5)), levels) for levels in (3, 8, 256, 32))
 
 
 def _position(image: Array) -> Array:

@@ -124,8 +124,9 @@ skewness = Function(
 
 
 def _patches() -> Iterator[tuple[Array]]:
-    for centre, ring in ((80, 20), (20, 80), (0, 0)):
+    for centre, ring in ((80, 20), (20, 80), (0, 0), (0, 60)):
         yield (np.pad(np.array([[centre]], np.uint8), 1, constant_values=ring),)
+    yield (np.array([[0, 1, 0], [0, 0, 2], [0, 0, 0]], np.uint8),)
     yield from (
         (patch,) for patch in np.random.default_rng(1).integers(0, 256, (4, 3, 3), np.uint8)
     )

@@ -160,8 +160,8 @@ _PARTS = ("disc", "square", "rectangle", "star", "key")
 
 def _parts_objection(name_of: Any) -> str | None:
     rng = np.random.default_rng(2)
-    for name in _PARTS * 8:
-        size, angle = int(rng.integers(90, 260)), int(rng.integers(360))
+    parts = [(name, int(rng.integers(90, 260)), int(rng.integers(360))) for name in _PARTS * 8]
+    for name, size, angle in parts + [(name, size, 20) for name in _PARTS for size in (90, 260)]:
         given = name_of(fl.phantoms.silhouette(name, size, angle=angle))
         if not agree(given, name):
             return f"For silhouette({name!r}, {size}, angle={angle}) you answer {given!r}."

@@ -141,6 +141,7 @@ close_it = Paper("lesson03.close_it", _close, numbers=("110000554455533",), draw
 def _codes() -> Iterator[tuple[list[int]]]:
     yield ([0, 0, 2, 2, 5, 5],)
     yield ([6, 0, 3],)
+    yield ([4, 6, 0, 3],)
     rng = np.random.default_rng(3)
     yield from ((rng.integers(0, 8, size).tolist(),) for size in (7, 12, 30))
     yield ([0, 0, 0, 2, 2, 2, 4, 4, 5, 6, 6],)

@@ -93,7 +93,7 @@ def _rebuild(F: Array, K: int, *, low: int | None = None, high: int | None = Non
 
 rebuild = Function(
     _rebuild,
-    lambda: ((_transform(u), K) for (u,) in _outlines() for K in (1, 3, 10) if len(u) > 2 * K),
+    lambda: ((_transform(u), K) for (u,) in _outlines() for K in (1, 0, 3, 10) if len(u) > 2 * K),
     [
         Mistake(partial(_rebuild, low=0), "The negative frequencies are missing: F[-1] to F[-K]."),
         Mistake(

@@ -202,7 +202,7 @@ def _grain_angle(image: Array) -> float:
 def _angle_objection(grain_angle: Any) -> str | None:
     cases = [
         (f"stripes at {angle}°", fl.phantoms.stripes(period, angle, 128, noise=40), angle)
-        for period, angle in ((8, 30), (6, 110), (9, 0), (5, 163))
+        for period, angle in ((8, 30), (6, 110), (9, 0), (5, 163), (5, 52))
     ]
     cases.append(
         (

@@ -109,7 +109,7 @@ def _objective(points: Array, centroids: Array, power: int = 2, over: Any = np.m
 
 missing_u = Function(
     _objective,
-    _clouds,
+    lambda: [*_clouds(), (np.array([[0.0], [2], [5]]), np.array([[1.0], [3]]))],
     [
         Mistake(
             partial(_objective, power=1), "The right pairs, but the distances must be squared."

@@ -89,7 +89,8 @@ def _histograms() -> Iterator[Array]:
 
 
 def _splits() -> Iterator[tuple[Array, int]]:
-    return ((p, t) for p in _histograms() for t in (1, len(p) // 2))
+    yield from ((p, t) for p in _histograms() for t in (1, len(p) // 2))
+    yield np.full(300, 1 / 300), 100
 
 
 def _variance(p: Array, i: Array, misprint: bool = False) -> float:

@@ -54,6 +54,7 @@ parameters = Paper(
 
 def _mask_pairs() -> Iterator[tuple[Array, Array]]:
     yield np.array([[1, 1, 1, 0, 0, 0]], bool), np.array([[0, 0, 1, 1, 0, 0]], bool)
+    yield np.array([[1, 0, 0]], bool), np.array([[0, 0, 1]], bool)
     for seed in range(3):
         yield fl.phantoms.blobs(0.5, 32, seed=seed), fl.phantoms.blobs(0.1 + seed / 10, 32, seed=9)
 
@@ -90,6 +91,7 @@ f1_score = Function(
 def _two_classes() -> Iterator[tuple[Array, Array]]:
     yield np.array([0, 2, 2, 4]), np.array([9, 11])
     yield np.array([3, 3, 3]), np.array([5, 9, 10])
+    yield np.array([20, 30, 40], np.uint8), np.array([200, 250], np.uint8)
     rng = np.random.default_rng(15)
     yield rng.integers(0, 20, 200), rng.integers(20, 200, 30)
 
@@ -139,6 +141,7 @@ def _gammas() -> Iterator[tuple[float, ...]]:
         (8, 2, 1, 10, 1),
         (7, 3, 2, 10, -1),
         (13, 3, 2, 10, -1),
+        (8, 1, 2, 10, 1),
         (90, 5.5, 4, 60, 1),
     ]
 

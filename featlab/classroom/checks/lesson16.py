@@ -53,6 +53,7 @@ read_matrix = Paper("lesson16.read_matrix", _inspection, numbers=(88, 2, 6, 4), 
 def _masks() -> Iterator[tuple[Array]]:
     yield (np.array([[1, 0, 1, 1, 0, 0, 0, 0]], bool),)
     yield (np.array([[1, 0, 0, 0, 1], [0, 1, 0, 0, 1], [0, 0, 1, 0, 0]], bool),)
+    yield (np.array([[1, 0, 1, 1, 1, 1]], bool),)
     for name in fl.phantoms.SPECIMENS:
         yield (fl.phantoms.specimen(name, 3) > 110,)
 

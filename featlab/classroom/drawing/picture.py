@@ -90,9 +90,10 @@ class Sheet(ABC):
         canvas = self.render()
         image, png = canvas.to_image(), io.BytesIO()
         image.save(png, "PNG")
-        if png.tell() > _STORED_BYTES:
-            # A lesson stores a dozen pictures, and must stay small.
-            image.quantize(256, kmeans=2).save(png := io.BytesIO(), "PNG")
+        # A lesson stores twenty pictures, and must stay small.
+        for colors in (256, 96):
+            if png.tell() > _STORED_BYTES:
+                image.quantize(colors, kmeans=2).save(png := io.BytesIO(), "PNG")
         height, cells, numbers = arrange(self._rows, self._row_height, len(self.numbers), WIDTH)
         tiles = [[c.x0, height - c.y1, c.width, c.height] for c in cells + numbers]
         return {
