@@ -179,7 +179,7 @@ def test_the_engine_stops_under_any_added_rules(scene, extra):
 def test_rules_that_undo_each_other_are_named():
     rules = [Rule(n, "focus", ["no region is active"], [f"focus on the {n} area"]) for n in NAMES]
     assert analyse_regions(PIECES, IMAGE, rules).ending == (
-        "left lung, spinal cord went round in a circle"
+        "left lung, spinal cord would repeat in a cycle"
     )
 
 

@@ -118,7 +118,7 @@ class Grammar:
         return "\n".join(f"{name} -> {options}" for name, options in lines)
 
     def parse(self, code: ArrayLike, *, any_start: bool = False) -> Parse:
-        """Earley's parser. With `any_start` the code is a ring, and may start at any corner.
+        """Earley's parser. With `any_start` the code is cyclic, and may start at any corner.
 
         A corner is where the digit changes. If no start fits, the result is the attempt that got furthest.
         """
@@ -189,9 +189,9 @@ def _spans(whole: Item, columns: list[Column]) -> tuple[Span, ...]:
 
 
 class ModelFit(NamedTuple):
-    """The model, turned by `angle` degrees and enlarged by `scale`, lies along `outline`.
+    """The model, rotated by `angle` degrees and scaled by `scale`, lies along `outline`.
 
-    `misfit` is the root-mean-square gap left between paired points, over the shape's own
+    `misfit` is the root-mean-square distance between paired points, divided by the shape's own
     root-mean-square radius: 0 is a perfect fit, and 1 is no better than a single point.
     """
 

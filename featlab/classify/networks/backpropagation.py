@@ -78,7 +78,7 @@ def backward(layers: Layers, signals: list[Array], target: Array) -> Layers:
         gradients[k][:, -1] = delta.sum(axis=1)  # the bias: its input is 1
         if k > 0:
             delta = layers[k][:, :-1].T @ delta
-            delta *= 1 - signals[k] ** 2  # the slope of tanh
+            delta *= 1 - signals[k] ** 2  # the derivative of tanh
     return gradients
 
 
@@ -137,7 +137,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
         if sum((a + 1) * b for a, b in pairwise(self._sizes)) > MAX_WEIGHTS:
             raise ValueError(f"That is over {MAX_WEIGHTS:,} weights. Use fewer neurons.")
         self._scores, self._rng = StandardScores(rows), check_random_state(self.random_state)
-        # A spread of 1 / sqrt(inputs) starts each phi near 1, where tanh is not yet flat.
+        # A deviation of 1 / sqrt(inputs) keeps each |phi| near 1, where tanh is not yet flat.
         self.layers_ = [self._rng.normal(0, a**-0.5, (b, a + 1)) for a, b in pairwise(self._sizes)]
         return self._scores.of(rows), 1.0 * (labels[:, None] == np.arange(len(self.classes_)))
 
@@ -193,7 +193,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
 
 
 def gradient_check(model: Backprop, X: ArrayLike, y: ArrayLike) -> tuple[FloatArray, FloatArray]:
-    """dE/dw at the model's starting weights: by backpropagation, and by nudging each weight.
+    """dE/dw at the model's starting weights: by backpropagation, and by finite differences.
 
     The second is (E(w + h) - E(w - h)) / 2h, which costs two forward passes a weight.
 
@@ -206,11 +206,11 @@ def gradient_check(model: Backprop, X: ArrayLike, y: ArrayLike) -> tuple[FloatAr
     z, target = (table.T for table in model._start(X, y))
     layers = model.layers_
     if sum(w.size for w in layers) ** 2 * z.shape[1] > 1e11:
-        raise ValueError("Nudging every weight would take minutes. Use fewer rows or neurons.")
+        raise ValueError("Finite differences would take minutes. Use fewer rows or neurons.")
 
-    def loss_with(w: Array, i: int, nudge: float) -> float:
+    def loss_with(w: Array, i: int, change: float) -> float:
         weight = w.flat[i]
-        w.flat[i] = weight + nudge
+        w.flat[i] = weight + change
         loss = cross_entropy(forward(layers, z)[-1], target)
         w.flat[i] = weight
         return loss

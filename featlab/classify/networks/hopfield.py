@@ -23,7 +23,7 @@ class Recall(NamedTuple):
 
 
 def hebb(patterns: FloatArray) -> FloatArray:
-    """w_ij = (1/N) sum_p s_i s_j: neurons that agree in the patterns pull each other along."""
+    """w_ij = (1/N) sum_p s_i s_j: positive for two neurons that agree in most patterns."""
     return patterns.T @ (patterns / patterns.shape[1])
 
 
@@ -90,6 +90,6 @@ class HopfieldMemory(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return (step._replace(state=step.state.reshape(given.shape)) for step in steps)
 
     def transform(self, X: ArrayLike) -> Array:
-        """The state in which each row comes to rest."""
+        """The state to which each row converges."""
         check_is_fitted(self, "weights_")
         return np.array([deque(settle(self.weights_, s), 1)[0].state for s in self._signs(X)])

@@ -28,9 +28,9 @@ def _spacing(centres: FloatArray) -> float:
 
 
 class RBFNetwork(ClassifierMixin, BaseEstimator):
-    """Gaussian bumps on k-means centres, and for each class a weighted sum of them (lesson 13).
+    """Gaussians on k-means centres, and for each class a weighted sum of them (lesson 13).
 
-    The bumps' sigma is `width` times the mean distance between neighbouring centres. The output
+    Their sigma is `width` times the mean distance between neighbouring centres. The output
     weights come from least squares against targets of 1 and 0; `ridge` keeps them small. Without
     `n_centers`, there is a centre for every three distinct rows, but at least 10 and at most 100.
     The features are standardised inside, so their units do not matter.

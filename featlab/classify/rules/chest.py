@@ -115,7 +115,7 @@ LUNG_RULE = Rule(
 )
 
 LUNG_BELOW = -400  # Hounsfield units
-# (top, bottom, left, right), as shares of the box round both lungs.
+# (top, bottom, left, right), as fractions of the box around both lungs.
 _ATLAS = {
     "spinal cord": (0.68, 1.2, 0.37, 0.63),
     "left lung": (0, 1, 0.5, 1),
@@ -140,7 +140,8 @@ def chest_areas(image: ArrayLike) -> dict[str, BoolArray]:
     if sizes.max() < 0.01 * scan.size:
         raise ValueError(
             f"No lungs were found: the body encloses no large pocket below {LUNG_BELOW}. "
-            "Give a chest slice in Hounsfield units, in which air is -1000 and water is 0."
+            "Give a chest slice in Hounsfield units, in which air is -1000 and water is 0. "
+            "If the image's edge cuts the lungs, give analyse_regions your own areas."
         )
     rows, cols = np.nonzero((sizes >= 0.2 * sizes.max())[pockets])
     down = (np.arange(scan.shape[0])[:, None] - rows.min() + 0.5) / (np.ptp(rows) + 1)

@@ -112,7 +112,7 @@ def _look_up(
     if phrase not in words:
         nearest = get_close_matches(phrase, words, n=1, cutoff=0)[0]
         raise ValueError(
-            f"{rule.name} says '{phrase}', which is not in the vocabulary for that half of a rule. "
+            f"{rule.name} says '{phrase}', which is not in the vocabulary for that part of a rule. "
             f"The nearest is '{nearest}', where each ? stands for a variable such as ?x."
         )
     return words[phrase]

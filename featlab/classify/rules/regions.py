@@ -22,8 +22,8 @@ MAX_REGIONS = 20_000
 class Terms:
     """Numbers for the rules' vague words. Each limit counts as meeting its term.
 
-    `small` and `large` are shares of the image. `high_adjacency` is the share of a region's border
-    that one neighbour takes. `low_difference` is between means, and `dark` is a mean, both in the
+    `small` and `large` are fractions of the image. `high_adjacency` is the fraction of a region's
+    border along one neighbour. `low_difference` is between means, and `dark` is a mean, both in the
     image's units. The defaults suit a CT in Hounsfield units, cut into about 400 regions.
     """
 
@@ -34,8 +34,8 @@ class Terms:
     dark: float = LUNG_BELOW
 
     def __post_init__(self) -> None:
-        for share in ("small", "large", "high_adjacency"):
-            as_real(getattr(self, share), share, at_least=0, at_most=1)
+        for name in ("small", "large", "high_adjacency"):
+            as_real(getattr(self, name), name, at_least=0, at_most=1)
         as_real(self.low_difference, "low_difference", at_least=0)
         as_real(self.dark, "dark")
 
@@ -101,17 +101,17 @@ class RegionDatabase:
         return State(*counts, self.focus, self.active, self.model, self.stopped)
 
     def adjacency(self, x: int, y: int) -> float:
-        """The share of x's border that it has in common with y."""
+        """The fraction of x's border that it has in common with y."""
         return self.shared[x].get(y, 0) / self.border[x]
 
     def difference(self, x: int, y: int) -> float:
         return abs(self.mean[x] - self.mean[y])
 
     def neighbours(self, x: int) -> Iterable[int]:
-        """The longest shared border comes first, but those of a growing region take turns."""
+        """By longest shared border, then lowest label; but those of a growing region take turns."""
         if x == self._growing:
             return self._turns
-        return sorted(self.shared[x], key=self.shared[x].__getitem__, reverse=True)
+        return sorted(self.shared[x], key=lambda y: (-self.shared[x][y], y))
 
     def largest_waiting(self) -> Iterator[int]:
         queue = [] if self.focus is None else self._queues[self.focus]
@@ -172,7 +172,7 @@ class RegionDatabase:
 
 
 def _vocabulary(db: RegionDatabase, terms: Terms) -> Vocabulary:
-    small, large = (round(share * db.labels.size, 6) for share in (terms.small, terms.large))
+    small, large = (round(part * db.labels.size, 6) for part in (terms.small, terms.large))
     tests: dict[str, Callable[..., bool]] = {
         "no region is active": lambda: db.active is None,
         "no region is analysed": lambda: not db.analysed,
@@ -293,7 +293,7 @@ def analyse_regions(
         ending = f"{steps[-1].firing.rule.name} said stop"
     elif states[-1] in states[:-1]:
         loop = dict.fromkeys(step.firing.rule.name for step in steps[states.index(states[-1]) :])
-        ending = f"{', '.join(loop)} went round in a circle"
+        ending = f"{', '.join(loop)} would repeat in a cycle"
     else:
         ending = "no rule applies"
     merges, analysed = list(database.merged.items()), list(database.analysed)

@@ -8,27 +8,61 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 import featlab as fl
-from featlab.classroom import Choice, Function, Judged, Mistake, Value
+from featlab.classify.networks import hopfield, radial_basis
+from featlab.classroom import Choice, Dice, Function, Judged, Mistake, Paper, Value, require
+from featlab.classroom.meaning import numbers_in
 from featlab.validation import Array
 
-by_hand = Value(
-    (0, 0.5, 1.1, -0.8, 1.1),
-    [
-        Mistake((0, 0.5, 0.9, -1.2, 0.9), "That step goes uphill. Subtract the slope."),
-        Mistake((0, 0.5, 1.1, -0.8, 1), "The bias learns too: its input is always 1."),
-        Mistake((0, 0.5, 1.1, -0.9, 1.1), "Each weight's slope is delta times its own input."),
-    ],
-    "Find phi, then p, then delta = p - y. Each weight changes by -0.2 delta times its input.",
-    parts=("phi", "p", "w1", "w2", "w0"),
+
+def _one_step(w: list[int], w0: int, x: list[int], y: int, rate: float) -> tuple[str, Value]:
+    phi = int(np.dot(w, x)) + w0
+    p = float(fl.classify.neuron(x, w, w0))
+
+    def stepped(delta: float, inputs: tuple[int, ...] = (*x, 1)) -> tuple[float, ...]:
+        return phi, p, *(np.array([*w, w0]) - rate * delta * np.array(inputs)).tolist()
+
+    mistakes = [
+        Mistake(
+            stepped(y - p), "That step raises the loss. Subtract the gradient, with δ = p − y."
+        ),
+        Mistake(stepped(p - y, (*x, 0)), "The bias learns too: its input is always 1."),
+        Mistake(stepped(p - y, (1, 1, 1)), "Each weight's derivative is δ times its own input."),
+        Mistake(
+            stepped((p - y) * p * (1 - p)),
+            "The factor p (1 − p) belongs to the squared error. For cross-entropy, δ = p − y.",
+        ),
+    ]
+    question = (
+        f"The weights are $(w_1, w_2) = {tuple(w)}$, and the bias is $w_0 = {w0}$. The input is "
+        rf"$x = {tuple(x)}$, its true class is $y = {y}$, and the learning rate is $\eta = {rate}$."
+    )
+    advice = f"Find φ, then p, then δ = p − y. Each weight changes by −{rate} δ times its input."
+    return question, Value(stepped(p - y), mistakes, advice, parts=("phi", "p", "w1", "w2", "w0"))
+
+
+def _draw_neuron(dice: Dice) -> tuple[list[int], int, list[int], int, float]:
+    w, x = dice.sample((-3, -2, -1, 1, 2, 3), 2), dice.sample((-2, -1, 1, 2, 3), 2)
+    w0 = dice.integer(-2, 2) - int(np.dot(w, x))
+    require(abs(w0) <= 6)
+    return w, w0, x, dice.integer(0, 1), dice.choice((0.1, 0.2, 0.4, 0.5))
+
+
+by_hand = Paper(
+    "lesson13.by_hand", _one_step, numbers=([1, -1], 1, [1, 2], 1, 0.2), draw=_draw_neuron
 )
 
 
 def _xor_objection(neurons: Any) -> str | None:
-    if np.shape(neurons) != (3, 3):
+    try:
+        w = numbers_in(neurons).astype(float)
+    except (TypeError, ValueError):
+        w = np.empty(0)
+    if w.shape != (3, 3):
         return "Give three neurons, each as (w1, w2, w0)."
-    w, corners = np.array(neurons, float), np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
-    hidden = corners @ w[:2, :2].T + w[:2, 2] > 0
-    outputs = hidden @ w[2, :2] + w[2, 2] > 0
+    corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+    # Rounded, so that 0.1 + 0.2 - 0.3 is 0, as it is on paper.
+    hidden = (corners @ w[:2, :2].T + w[:2, 2]).round(12) > 0
+    outputs = (hidden @ w[2, :2] + w[2, 2]).round(12) > 0
     for x, h, output in zip(corners.tolist(), (1 * hidden).tolist(), outputs, strict=True):
         if output != (x[0] != x[1]):
             return f"For the input {x}, the hidden neurons give {h} and the output is {output:d}."
@@ -48,8 +82,8 @@ xor = Judged(
 def _layers() -> Iterator[tuple[Array, Array, Array]]:
     yield np.array([0.5, 0.0]), np.array([[1.0, 2.0], [3.0, 4.0]]), np.array([1.0, 0.0])
     rng = np.random.default_rng(13)
-    for n in (2, 3, 5):
-        yield np.tanh(rng.normal(size=n)), rng.normal(size=(n, n)), rng.normal(size=n)
+    for k, j in ((2, 2), (3, 3), (5, 5), (2, 4)):
+        yield np.tanh(rng.normal(size=j)), rng.normal(size=(k, j)), rng.normal(size=k)
 
 
 hidden_delta = Function(
@@ -62,7 +96,7 @@ hidden_delta = Function(
         ),
         Mistake(
             lambda h, w, delta: h * (1 - h) * (w.T @ delta),
-            "One is mended. Now: h (1 - h) is the slope of the sigmoid, but these neurons use tanh.",
+            "One is mended. Now: h (1 - h) is the sigmoid's derivative, but these neurons use tanh.",
         ),
         Mistake(
             lambda h, w, delta: (1 - np.tanh(h) ** 2) * (w.T @ delta),
@@ -93,10 +127,15 @@ bumps = Function(
         Mistake(partial(_bumps, two=1), "Divide by 2 sigma², not by sigma²."),
         Mistake(
             lambda x, centres, sigma: _bumps(x, centres, 1 / sigma),
-            "d2 / 2 * sigma**2 multiplies by sigma². Put brackets round 2 * sigma**2.",
+            "d2 / 2 * sigma**2 multiplies by sigma². Put brackets around 2 * sigma**2.",
+        ),
+        Mistake(lambda *case: 1 / _bumps(*case), "The exponent needs a minus sign."),
+        Mistake(
+            lambda *case: _bumps(*case).prod(),
+            "Give one output for each centre: sum the squares along axis=1.",
         ),
     ],
-    forbid=[fl.classify.RBFNetwork.fit],
+    forbid=[radial_basis],
 )
 
 
@@ -119,14 +158,15 @@ hebb = Function(
         Mistake(partial(_hebb, divide_by=0), "Divide by the number of neurons, not of patterns."),
         Mistake(lambda p: _hebb(p) * p.shape[1], "Divide by N, the number of neurons."),
     ],
-    forbid=[fl.classify.HopfieldMemory.fit],
+    forbid=[hopfield],
+    picture="image",
 )
 
 tangled = Choice(
     "a",
     {
-        "a": "Only a wide neighbourhood makes the neurons drag each other into order.",
-        "b": "More neurons would lie closer still, in a larger tangle.",
+        "a": "Only a wide neighbourhood moves enough neurons together to put the map in order.",
+        "b": "More neurons would lie closer to the data, but would still be out of order.",
         "c": "The neurons already lie close to the data. It is their order that is wrong.",
         "d": "The map never sees labels, and needs none to unfold.",
     },
@@ -135,13 +175,24 @@ tangled = Choice(
 
 def _digits_objection(describe: Any) -> str | None:
     digits = load_digits()
-    features = np.array([describe(image) for image in digits.images], float)
-    if features.ndim != 2 or features.shape[1] > 12:
-        return f"Return a flat list of at most 12 numbers. Yours has shape {features.shape[1:]}."
+    rows = [numbers_in(describe(image)).ravel() for image in digits.images]
+    counts = sorted({len(row) for row in rows})
+    if len(counts) > 1 or not 1 <= counts[0] <= 12:
+        given = " or ".join(map(str, counts))
+        return (
+            f"Return at most 12 numbers, and the same count for every digit. Yours gives {given}."
+        )
+    features = np.array(rows)
+    if np.iscomplexobj(features) or not np.isfinite(features).all():
+        return "Some features are NaN, infinite or complex. Is a blank row or column divided by 0?"
+    features = features.astype(float)
     network = fl.classify.Backprop(epochs=60).fit(features[::2], digits.target[::2])
     right = network.score(features[1::2], digits.target[1::2])
     if right < 0.9:
-        return f"The network reads {right:.1%} of the new digits. Do the features say where the ink is?"
+        return (
+            f"The test accuracy is {right:.1%}, and 90% is needed. "
+            "Good features say in detail where the ink is, both across and down."
+        )
     return None
 
 
