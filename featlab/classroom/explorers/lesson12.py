@@ -123,7 +123,7 @@ def engine(image: OwnImage = None) -> Explorer:
     steps = Steps("step", 400, 7, interval=700)
     samples = {
         "chest phantom": lambda: fl.phantoms.chest().image,
-        _SPINE: partial(fl.sample, "ct_spine"),
+        _SPINE: lambda: fl.sample("ct_spine"),
     }
     picker = ImageChoice(samples, image, kind="stored", side=256)
 
@@ -229,7 +229,7 @@ def predicates(mask: OwnImage = None) -> Explorer:
     """Two comparisons and a connective, in the image and in the feature space."""
     samples = {
         "coins above 107": lambda: ndimage.binary_fill_holes(fl.sample("coins") > 107),
-        "nuclei in tissue": partial(fl.sample, "nuclei_mask"),
+        "nuclei in tissue": lambda: fl.sample("nuclei_mask"),
     }
     picker, least_area = ImageChoice(samples, mask, kind="mask"), slider("area ≥", 0, 3000, 0, 10)
 
