@@ -11,8 +11,6 @@ EXERCISES = catalogue.exercises()
 FUNCTIONS = {name: e for name, e in EXERCISES.items() if isinstance(e, Function)}
 PAPERS = {name: e for name, e in EXERCISES.items() if isinstance(e, Paper)}
 STUDENTS = [f"student-{number:02}" for number in range(60)]
-# These are right answers in another form, which pass.
-ONLY_FORM = ("Right, but", "The digits are right", "Write the letter as a capital")
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -21,8 +19,6 @@ def test_each_known_mistake_gets_its_own_diagnosis(name):
     assert exercise.verdict(...).status == "not attempted"
     assert exercise.mistakes
     for mistake in exercise.mistakes:
-        if mistake.message.startswith(ONLY_FORM):
-            continue
         # A mistake may be written with the library's help; a student's would not be.
         verdict = without_ban(exercise).verdict(mistake.answer)
         assert verdict.status == "not yet"

@@ -196,7 +196,7 @@ def test_works_in_a_pipeline(method):
         ({"n_clusters": 10**9}, None, "n_clusters must be"),
         ({"init": "best"}, None, "init must be"),
         ({"init": [[1, 2]]}, None, "init has shape"),
-        ({"init": [[1, 2], [1, 2], [0, 0]]}, None, "never part"),
+        ({"init": [[1, 2], [1, 2], [0, 0]]}, None, "never separate"),
         ({"init": np.full((3, 2), np.nan)}, None, "NaN"),
         ({"tol": -1}, None, "tol must be"),
         ({}, [1, 2], "one a point"),

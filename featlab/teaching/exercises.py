@@ -133,7 +133,8 @@ def without_answers(solutions: NotebookNode, name: object = "the solution") -> N
             check = cell.source if checked_exercise(cell) else check
             shown = asks_question(cell) and not _ANSWER.search(cell.source)
             cell.source = _ANSWER.sub(partial(_blank, check=check), cell.source)
-            cell.outputs, cell.execution_count = cell.outputs if shown else [], None
+            if not shown:
+                cell.outputs, cell.execution_count = [], None
         else:
             cell.source = _ANSWER.sub("YOUR ANSWER HERE", cell.source)
     require_no_answers(notebook, name)
