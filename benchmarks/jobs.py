@@ -131,9 +131,10 @@ def opencv_otsu(x):
     )
 
 
-def grey_levels(x):
+def grey_levels(x, robust=False):
     """32 levels, and a 33rd for what is outside the mask."""
-    grey = in_32_levels(x.image)
+    image = x.image.clip(*np.percentile(x.pixels(), [0.5, 99.5])) if robust else x.image
+    grey = in_32_levels(image)
     return np.where(x.mask, grey + 1, 0) if x.masked else grey
 
 
@@ -304,8 +305,10 @@ JOBS = [
         "image",
         masked=True,
         peers={
-            "scikit-image": lambda x: scikit_features(grey_levels(x), ANGLES, 33),
-            "mahotas": lambda x: mahotas.features.haralick(grey_levels(x), ignore_zeros=x.masked),
+            "scikit-image": lambda x: scikit_features(grey_levels(x, True), ANGLES, 33),
+            "mahotas": lambda x: mahotas.features.haralick(
+                grey_levels(x, True), ignore_zeros=x.masked
+            ),
         },
     ),
     job(texture.glcm_maps, "image", types=("uint8",)),

@@ -1,11 +1,11 @@
 """From colour and transparency to the grey that a viewer shows (lesson 00)."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featlab.compiling import kernel
 from featlab.validation import Array, as_numbers
 
 _STRIP_PIXELS = 1 << 16
@@ -46,13 +46,21 @@ def over_white(pixels: Array) -> Array:
     return tones[..., 0] if tones.shape[2] == 1 else tones
 
 
-def luma(pixels: Array) -> Array:
+@kernel
+def _mix(rgb: Array, rounds: bool, grey: Array) -> None:
     """0.299 R + 0.587 G + 0.114 B, arranged so that R = G = B gives exactly that value."""
+    for i in range(grey.size):
+        red, green, blue = 1.0 * rgb[3 * i], 1.0 * rgb[3 * i + 1], 1.0 * rgb[3 * i + 2]
+        value = green + (299 * (red - green) + 114 * (blue - green)) / 1000
+        grey[i] = np.floor(value + 0.5) if rounds else value
+
+
+def luma(pixels: Array) -> Array:
     if pixels.ndim == 2:
         return pixels
-    exact: Any = np.float32 if pixels.itemsize == 1 else np.float64
-    red, green, blue = (pixels[..., channel].astype(exact) for channel in range(3))
-    return rounded_like(green + (299 * (red - green) + 114 * (blue - green)) / 1000, pixels)
+    grey = np.empty(pixels.shape[:2], pixels.dtype)
+    _mix(pixels.ravel(), pixels.dtype.kind != "f", grey.ravel())
+    return grey
 
 
 def to_grey(image: ArrayLike) -> Array:
@@ -74,7 +82,9 @@ def to_grey(image: ArrayLike) -> Array:
         )
     if pixels.shape[2] == 1:
         return pixels[..., 0]
-    if has_alpha(pixels) and pixels.itemsize > 2:
+    if not has_alpha(pixels):
+        return luma(pixels)
+    if pixels.itemsize > 2:
         alpha, white = pixels[..., -1], white_level(pixels)
         if pixels.dtype.kind == "i" or alpha.min() < 0 or alpha.max() > white:
             raise ValueError(

@@ -13,7 +13,7 @@ Limits = tuple[float, float]
 
 
 class Histogram(NamedTuple):
-    """The levels that occur, ascending, and the share p of the pixels at each."""
+    """The levels that occur, ascending, and the fraction p of the pixels at each."""
 
     levels: Array
     p: FloatArray
@@ -50,7 +50,7 @@ def heights_above(values: Array, lowest: np.generic) -> FloatArray:
 def robust_limits(values: ArrayLike, mask: ArrayLike | None = None) -> Limits:
     """The range of the values, without the darkest and the brightest 0.5% of them.
 
-    That share is rounded up, so even a region of 20 pixels may hold a faulty one. Fewer values
+    That fraction is rounded up, so even a region of 20 pixels may hold a faulty one. Fewer values
     than that, and values that would be left with no range, give their minimum and maximum.
 
     >>> robust_limits([0] + 10 * [40, 50, 60] + [65535])

@@ -5,22 +5,39 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.validation import Array, FloatArray, IntArray, as_count, as_region
+from featlab.compiling import kernel
+from featlab.validation import Array, BoolArray, FloatArray, as_count, as_region
 
 
-def _window_sums(values: Array, *sides: int) -> list[IntArray]:
-    """The sum over the square of each side around every pixel: four corners of a summed-area table."""
-    table = values.astype(np.int64).cumsum(axis=1)
-    table.cumsum(axis=0, out=table)
-    rows, cols = table.shape
-    reaches = [(min(side // 2, rows), min(side // 2, cols)) for side in sides]
-    top, left = np.max(reaches, axis=0)
-    table = np.pad(np.pad(table, ((1, 0), (1, 0))), ((top, top), (left, left)), "edge")
-    sums = []
-    for down, across in reaches:
-        band = table[top + down + 1 :][:rows] - table[top - down :][:rows]
-        sums.append(band[:, left + across + 1 :][:, :cols] - band[:, left - across :][:, :cols])
-    return sums
+@kernel
+def _contrast(grey: Array, inside: BoolArray, scale: float, near: int, far: int) -> FloatArray:
+    # Summed-area tables: entry [i, j] adds up all that is above row i and left of column j.
+    rows, cols = grey.shape
+    sums = np.zeros((rows + 1, cols + 1), np.int64)
+    counts = np.zeros((rows + 1, cols + 1), np.int32)
+    for i in range(rows):
+        along = count = 0
+        for j in range(cols):
+            along, count = along + np.int64(grey[i, j] * scale), count + inside[i, j]
+            sums[i + 1, j + 1], counts[i + 1, j + 1] = (
+                sums[i, j + 1] + along,
+                counts[i, j + 1] + count,
+            )
+
+    def square(table: Array, i: int, j: int, reach: int) -> int:
+        top, bottom = max(i - reach, 0), min(i + reach + 1, rows)
+        left, right = max(j - reach, 0), min(j + reach + 1, cols)
+        return table[bottom, right] - table[top, right] - table[bottom, left] + table[top, left]
+
+    contrast = np.empty((rows, cols))
+    for i in range(rows):
+        for j in range(cols):
+            centre, n_centre = square(sums, i, j, near), square(counts, i, j, near)
+            ring, n_ring = square(sums, i, j, far) - centre, square(counts, i, j, far) - n_centre
+            # Both means are multiplied by both counts, which cancels in the ratio.
+            p_c, p_s = float(centre) * n_ring, float(ring) * n_centre
+            contrast[i, j] = inside[i, j] * abs(p_c - p_s) / max(p_c, p_s, 1.0)
+    return contrast
 
 
 def local_contrast(
@@ -51,9 +68,5 @@ def local_contrast(
     # Whole numbers add exactly, so a black area far from a bright one sums to 0, not to rounding
     # error. The scale lets a window's sum fill 53 bits; the table may wrap round without harm.
     spare_bits = 53 - math.frexp(grey.max())[1] - min(surround**2, grey.size).bit_length()
-    inner, whole = _window_sums(np.ldexp(grey, spare_bits, dtype=np.float64), centre, surround)
-    n_inner, n_whole = _window_sums(inside, centre, surround)
-    # Both means are multiplied by both counts, which cancels in the ratio.
-    p_c = np.multiply(inner, n_whole - n_inner, dtype=np.float64)
-    p_s = np.multiply(whole - inner, n_inner, dtype=np.float64)
-    return inside * np.abs(p_c - p_s) / np.maximum(p_c, p_s).clip(1)
+    near, far = (min(side // 2, max(grey.shape)) for side in (centre, surround))
+    return _contrast(grey, np.ascontiguousarray(inside), 2.0 ** min(spare_bits, 1023), near, far)

@@ -22,7 +22,8 @@ def fuzzy_membership(d2: ArrayLike, m: float = 2) -> FloatArray:
     """
     m, d2 = _as_fuzziness(m), _as_squared_distances(d2)
     # Relative to the nearest centroid, so nothing overflows and d = 0 gives u = 1.
-    closeness = np.divide(d2.min(axis=0), d2, out=np.ones_like(d2), where=d2 > 0)
+    with np.errstate(invalid="ignore"):
+        closeness = np.fmin(d2.min(axis=0) / d2, 1)
     u = closeness ** (1 / (m - 1))
     return u / u.sum(axis=0)
 
