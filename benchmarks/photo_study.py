@@ -4,6 +4,7 @@ python -m benchmarks.photo_study [--photos 200] [--width 4000]
 
 The photos are phantoms: a textured, coloured shape on a noisy table, with a mask. Each program is
 timed from start to finish, with the masks and without. Memory is that of all its processes together.
+The script would take many minutes, so it is timed on the first 20 photos, and scaled.
 """
 
 import argparse
@@ -22,6 +23,7 @@ import featlab as fl
 from benchmarks.timing import print_table
 
 DISTINCT = 4
+FOR_THE_PEER = 20
 PEER = """
 import sys
 from pathlib import Path
@@ -29,7 +31,7 @@ import numpy as np, pandas as pd
 from skimage import color, feature, filters, io, measure, util
 
 sheet, rows = Path(sys.argv[1]), []
-for row in pd.read_csv(sheet).to_dict("records"):
+for row in pd.read_csv(sheet, nrows=int(sys.argv[2])).to_dict("records"):
     rgb = io.imread(sheet.parent / row["image"])
     grey = util.img_as_ubyte(color.rgb2gray(rgb))
     if "mask" in row:
@@ -83,10 +85,11 @@ def run(*arguments: str | Path) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
-def compare(sheet: Path) -> list[object]:
+def compare(sheet: Path, photos: int) -> list[object]:
     options = "--quiet", "--groups", "shape", "statistical", "texture", "color"
     ours = run("-m", "featlab", "features", sheet, "-o", sheet.with_name("ours.csv"), *options)
-    theirs = run("-c", PEER, sheet)
+    seconds, memory = run("-c", PEER, sheet, str(FOR_THE_PEER))
+    theirs = seconds * max(1, photos / FOR_THE_PEER), memory
     return [sheet.stem, *ours, *theirs, theirs[0] / ours[0]]
 
 
@@ -99,5 +102,8 @@ if __name__ == "__main__":
         make_study(Path(scratch), arguments.photos, arguments.width)
         print_table(
             ["study", "featlab, s", "MB", "scikit-image, s", "MB", "ratio"],
-            (compare(Path(scratch) / name) for name in ("masks.csv", "plain.csv")),
+            (
+                compare(Path(scratch) / name, arguments.photos)
+                for name in ("masks.csv", "plain.csv")
+            ),
         )

@@ -35,8 +35,12 @@ def haar_step(image: ArrayLike) -> SubBands:
     >>> [band.item() for band in haar_step([[9, 7], [3, 1]])]
     [10.0, 6.0, 2.0, 0.0]
     """
-    f = as_image(image).astype(np.float64, copy=False)
-    f = np.pad(f, [(0, side % 2) for side in f.shape], "edge")
+    return _haar(as_image(image).astype(np.float64, copy=False))
+
+
+def _haar(f: FloatArray) -> SubBands:
+    if any(odd := [side % 2 for side in f.shape]):
+        f = np.pad(f, [(0, extra) for extra in odd], "edge")
     a, b = f[0::2, 0::2], f[0::2, 1::2]
     c, d = f[1::2, 0::2], f[1::2, 1::2]
     return SubBands(
@@ -73,7 +77,10 @@ def wavelet_energies(
     approximation = standard_scores(*cropped_region(image, mask), outside=np.nan)
     energies, left = np.empty((3, levels)), 1.0
     for level in range(levels):
-        approximation, details = pywt.dwt2(approximation, wavelet, "periodization")
+        if wavelet == "haar":
+            approximation, *details = _haar(approximation)
+        else:
+            approximation, details = pywt.dwt2(approximation, wavelet, "periodization")
         # An odd side repeats a row, and a mask drops some, so a step need not keep the total.
         squares = np.array([_mean_square(band) for band in (approximation, *details)])
         left, *energies[:, level] = left * squares / (squares.sum() or 1)
