@@ -8,9 +8,11 @@ python3 run.py setup
 import hashlib
 import os
 import platform
+import re
 import subprocess
 import sys
 import venv
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -23,37 +25,47 @@ NO_WHEELS = (
 )
 
 
-def python(*words: str, failure: str) -> None:
-    if subprocess.call([PYTHON, "-m", *words], cwd=ROOT):
+# Python compiles a library when it first imports it. This has it done while JupyterLab starts.
+WARM_UP = (
+    "import ipykernel.kernelapp, featlab.classroom.explorers.lesson00 as first; first.pixels()"
+)
+
+
+def run(*command: str | Path, failure: str) -> None:
+    if subprocess.call(command, cwd=ROOT):
         sys.exit(f"The installation failed, for the reason above. {failure}")
 
 
-def pips_mirror() -> list[str]:
+def pips_mirror(pip: list[str]) -> list[str]:
     """uv does not read pip's settings, and some networks reach PyPI only through a mirror."""
-    ask = [str(PYTHON), "-m", "pip", "config", "get", "global.index-url"]
-    mirror = (
-        os.environ.get("PIP_INDEX_URL")
-        or subprocess.run(ask, capture_output=True, text=True).stdout
-    )
-    return ["--default-index", mirror.strip()] if mirror else []
+    asked = subprocess.run([*pip, "config", "list"], capture_output=True, text=True)
+    mirrors = re.findall(r"^\S+\.index-url='(.+)'", asked.stdout, re.M)
+    mirror = os.environ.get("PIP_INDEX_URL") or "".join(mirrors[-1:])
+    return ["--default-index", mirror] if mirror else []
 
 
 def install(with_tests: bool) -> None:
     print("Setting up featlab in .venv, once.\n[1/3] Making the environment", flush=True)
+    # Borrowing this Python's pip, if it has one, is quicker than giving the environment its own.
+    borrows = find_spec("pip") is not None
     try:
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+        venv.create(ENVIRONMENT, with_pip=not borrows, symlinks=os.name != "nt")
     except subprocess.CalledProcessError:
         sys.exit("This Python cannot make an environment. On Debian: sudo apt install python3-venv")
+    pip = [sys.executable if borrows else str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
+    into, pinned = ["--python", str(PYTHON)], ["-c", "constraints.txt"]
+    wheels = [*pinned, "--only-binary", ":all:"]
     print("[2/3] Fetching uv, a fast installer", flush=True)
-    pinned, wheels_only = ["-c", "constraints.txt"], ["--only-binary", ":all:"]
-    pip = ["pip", "install", "--quiet", "--disable-pip-version-check"]
-    python(*pip, *pinned, *wheels_only, "uv", failure="Check the network, and run this again.")
+    run(*pip, *into, "install", "-q", *wheels, "uv", failure="Check the network, and try again.")
     print("[3/3] Fetching the libraries", flush=True)
-    uv = ["uv", "pip", "install", "--python", str(PYTHON), "--system-certs", *pips_mirror()]
+    uv = [str(PYTHON), "-m", "uv", "pip", "install", *into, "--system-certs", *pips_mirror(pip)]
     here = platform.system(), platform.machine(), platform.python_version()
-    python(*uv, *pinned, *wheels_only, "-e", ".", failure=NO_WHEELS.format(*here))
+    run(*uv, *wheels, "pip", "-e", ".", failure=NO_WHEELS.format(*here))
     if with_tests:
-        python(*uv, *pinned, "-e", ".[test]", failure="The course works without the tests' tools.")
+        run(*uv, *pinned, "-e", ".[test]", failure="The course works without the tests' tools.")
+    else:
+        quiet = subprocess.DEVNULL
+        subprocess.Popen([PYTHON, "-c", WARM_UP], cwd=ROOT, stdout=quiet, stderr=quiet)
 
 
 def set_up(with_tests: bool) -> None:
