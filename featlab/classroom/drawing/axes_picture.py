@@ -18,7 +18,7 @@ from featlab.classroom.drawing.picture import Layout, Placement, Sheet
 
 # At this resolution matplotlib's usual 10-point text is as large as a Panel's.
 _DPI = 115
-_STYLE: Any = {"axes.prop_cycle": cycler(color=CLASSES), "axes.titleweight": "bold"}
+_STYLE: Any = {"axes.prop_cycle": cycler(color=CLASSES)}
 
 
 class AxesPicture(Sheet):
