@@ -1,6 +1,7 @@
 """The drawing pad, pointing at pictures and narrow screens, by mouse, finger and keys."""
 
 import json
+import re
 
 import nbformat
 import numpy as np
@@ -180,6 +181,22 @@ def test_the_reader_moves_a_full_resolution_crop(page, tmp_path):
     assert upload(explorer, tmp_path / "halves.png")[1] == 120
     whole = explorer.locator(".featlab-aside .featlab-area")
     assert after(explorer, lambda: drag(whole, (0.95, 0.5)))[1] == 200
+
+
+def test_one_line_loads_an_explorer_that_runs_in_its_new_cell(page):
+    cells = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell")
+    count = cells.count()
+    cells.last.locator(".cm-content").click()
+    page.keyboard.press("Escape")
+    page.keyboard.press("b")
+    expect(cells).to_have_count(count + 1)
+    cells.last.locator(".cm-content").click()
+    page.keyboard.insert_text("fl.classroom.edit(explore.threshold)")
+    page.keyboard.press("Control+Enter")
+    expect(cells).to_have_count(count + 2, **PATIENCE)
+    cells.last.locator(".cm-line").first.click()
+    page.keyboard.press("Control+Enter")
+    expect(picture(cells.last)).to_have_attribute("aria-label", re.compile("Histogram"), **PATIENCE)
 
 
 def test_no_label_is_under_11_pixels_on_a_tablet(page):

@@ -18,7 +18,7 @@ def _contrast(grey: Array, inside: BoolArray, scale: float, near: int, far: int)
     for i in range(rows):
         along = count = 0
         for j in range(cols):
-            along, count = along + np.int64(grey[i, j] * scale), count + inside[i, j]
+            along, count = along + int(grey[i, j] * scale), count + inside[i, j]
             sums[i + 1, j + 1], counts[i + 1, j + 1] = (
                 sums[i, j + 1] + along,
                 counts[i, j + 1] + count,
