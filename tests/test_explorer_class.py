@@ -11,6 +11,7 @@ from featlab.classroom import (
     BadSetting,
     Explorer,
     ImageChoice,
+    ShapeChoice,
     State,
     Steps,
     reduce,
@@ -134,6 +135,17 @@ def test_a_float_slider_gives_its_step_exactly():
     explorer = Explorer(lambda panels, t: {"t": t}, t=slider("t", 0, 255, 60, 0.5))
     explorer.controls["t"].value = 119.99999999999999
     assert explorer.picture.numbers == {"t": 120}
+
+
+def test_the_pad_and_a_photos_outline_take_turns_beside_the_picture(tmp_path):
+    drawing = png(np.pad(np.full((20, 20), 255, np.uint8), 20))
+    (tmp_path / "square.png").write_bytes(drawing)
+    picker = ShapeChoice(tmp_path / "square.png")
+    (outline,) = picker.aside.children
+    picker.draw.click()
+    assert (picker.aside.children, picker.draw.description) == ((picker.pad,), "Done")
+    upload(picker, "square.png", drawing)
+    assert (picker.aside.children, picker.draw.description) == ((outline,), "Draw")
 
 
 def test_bad_mathtext_is_a_sentence():

@@ -47,13 +47,18 @@ class ShapeChoice(ImageChoice):
         )
         self.draw.on_click(self._toggle_pad)
         self.children = (self.menu, self.upload, self.draw, self.note)
-        self.aside = widgets.VBox()
+        self.aside.observe(self._label_button, "children")
 
     @cached_property
     def pad(self) -> DrawingPad:
         return DrawingPad(self.offer)
 
+    def _is_drawing(self) -> bool:
+        return any(isinstance(child, DrawingPad) for child in self.aside.children)
+
     def _toggle_pad(self, _button: object) -> None:
-        opening = not self.aside.children
-        self.aside.children = [self.pad] if opening else []
-        self.draw.description, self.draw.icon = ("Done", "check") if opening else ("Draw", "pencil")
+        self.aside.children = [] if self._is_drawing() else [self.pad]
+
+    def _label_button(self, _change: object) -> None:
+        label = ("Done", "check") if self._is_drawing() else ("Draw", "pencil")
+        self.draw.description, self.draw.icon = label
