@@ -1,29 +1,8 @@
 """`featlab progress`."""
 
-import shutil
-from pathlib import Path
-
-import pytest
-
 from benchmarks.marking import NAME, RIGHT, answered, save, with_checks
 from featlab.cli import main
-from featlab.teaching.folder import copy_course
-from featlab.teaching.notebook_files import PARTS, read_notebook, write_notebook
-
-ROOT = Path(__file__).parents[1]
-
-
-@pytest.fixture
-def course(tmp_path, monkeypatch):
-    """A reader's folder of one lesson, with featlab installed elsewhere."""
-    for part in PARTS:
-        (tmp_path / "installed" / part).mkdir(parents=True)
-        shutil.copy(ROOT / part / NAME, tmp_path / "installed" / part)
-    write_notebook(answered(upto=0), tmp_path / "installed/exercises" / NAME)
-    monkeypatch.setattr("featlab.teaching.versions.shipped_course", lambda: tmp_path / "installed")
-    copy_course(tmp_path / "installed", tmp_path / "course")
-    monkeypatch.chdir(tmp_path / "course")
-    return tmp_path / "course"
+from featlab.teaching.notebook_files import read_notebook
 
 
 def test_progress_believes_the_code_and_not_the_stored_outputs(course, capsys, monkeypatch):

@@ -20,6 +20,7 @@ from featlab.classroom import (
     slider,
     switch,
 )
+from featlab.classroom.controls import reading
 from featlab.classroom.drawing import Numbers, Panel, Picture, colors
 from featlab.classroom.explorers.outline_marks import posed, shape_list
 from featlab.validation import Array
@@ -308,8 +309,7 @@ def sorter(image: OwnImage = None) -> Explorer:
     ) -> Numbers:
         _span(threshold, *_levels(image))
         smallest.max, scale = 2000 * picker.scale**2, picker.scale
-        # A browser can send 120 back as 119.99999999999999, which would add a whole level.
-        t, area = float(f"{threshold.value:.12g}"), smallest.value
+        t, area = reading(threshold), smallest.value
         labels, table = _regions(picker.original, t, fill, scale)
         areas, roundness = table["area"].to_numpy(), table["circularity"].to_numpy()
         kept = (areas >= area) & (roundness >= circularity)
