@@ -3,6 +3,7 @@
 import math
 import operator
 import reprlib
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -63,10 +64,12 @@ def _require_plane(array: Array, name: str) -> None:
 
 
 def _in_range(values: Array) -> bool:
-    # A NaN makes both the minimum and the maximum NaN, which fails any comparison.
-    return values.dtype.kind != "f" or (
-        float(values.min(initial=0)) >= -MAX_VALUE and float(values.max(initial=0)) <= MAX_VALUE
-    )
+    if values.dtype.kind != "f":
+        return True
+    # The sum of squares settles it in one pass for any real image. NaN fails both comparisons.
+    flat = values.ravel("K")
+    with np.errstate(all="ignore"):
+        return float(flat @ flat) <= MAX_VALUE**2 or float(abs(flat).max()) <= MAX_VALUE
 
 
 def require_finite(values: Array, name: str = "image") -> None:
@@ -84,6 +87,19 @@ def require_finite(values: Array, name: str = "image") -> None:
         raise ValueError(
             f"The image holds values beyond ±{MAX_VALUE:g}, whose powers would overflow. Scale it down."
         )
+
+
+def as_finite(values: ArrayLike, name: str) -> FloatArray:
+    """A non-empty array of finite floats; copied only if it must be."""
+    array = as_numbers(values, name).astype(np.float64, copy=False)
+    require_finite(array, name)
+    return array
+
+
+def require_at_most(count: float, limit: int, things: str, remedy: str) -> None:
+    """Refuse a job that is past one of the stated size limits."""
+    if count > limit:
+        raise ValueError(f"That is {count:,.0f} {things}, and the limit is {limit:,}. {remedy}")
 
 
 def _as_levels(array: Array) -> Array:
@@ -208,6 +224,14 @@ def as_count(value: Any, name: str, minimum: int = 1, maximum: int | None = None
         allowed = f"at least {minimum}" if maximum is None else f"from {minimum} to {maximum:,}"
         raise ValueError(f"{name} must be {allowed}, not {number}.")
     return number
+
+
+def as_choice(value: Any, name: str, options: Collection[Any]) -> Any:
+    """An argument that is one of a few words or numbers."""
+    if not np.isscalar(value) or value not in options:
+        listed = ", ".join(map(repr, options))
+        raise ValueError(f"{name} must be one of {listed}, not {reprlib.repr(value)}.")
+    return value
 
 
 def as_shape(shape: Any) -> tuple[int, int]:

@@ -17,7 +17,7 @@ def test_density_is_scipys_at_any_shape(alpha, lam):
 
 def test_density_is_zero_behind_its_wall_and_needs_a_unit_direction():
     assert not fl.threshold.gamma_density([40, 41, 200], 0.5, 3, 40, -1).any()
-    with pytest.raises(ValueError, match="lam = 1 or -1"):
+    with pytest.raises(ValueError, match="lam must be one of 1, -1"):
         fl.threshold.gamma_density(1, 2, 3, 0, 2)
 
 

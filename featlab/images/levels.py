@@ -20,8 +20,8 @@ class Histogram(NamedTuple):
 
 
 @kernel
-def _tally(pixels: Array, size: int) -> IntArray:
-    counts = np.zeros(size, np.int64)
+def _tally(pixels: Array, size: int) -> Array:
+    counts = np.zeros(size, np.int32)
     for i in range(pixels.size):
         counts[pixels[i]] += 1
     return counts
@@ -37,7 +37,7 @@ def count_levels(pixels: Array) -> tuple[Array, IntArray]:
     if pixels.dtype.kind == "i":
         # Negative values are stored above the positive ones.
         occupied = np.roll(occupied, np.count_nonzero(occupied >= counts.size // 2))
-    return occupied.astype(pixels.dtype), counts.take(occupied)
+    return occupied.astype(pixels.dtype), counts.take(occupied).astype(np.int64)
 
 
 def heights_above(values: Array, lowest: np.generic) -> FloatArray:

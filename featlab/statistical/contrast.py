@@ -5,39 +5,23 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.compiling import kernel
-from featlab.validation import Array, BoolArray, FloatArray, as_count, as_region
+from featlab.images.colour import strip_rows
+from featlab.validation import Array, FloatArray, as_count, as_region
 
 
-@kernel
-def _contrast(grey: Array, inside: BoolArray, scale: float, near: int, far: int) -> FloatArray:
-    # Summed-area tables: entry [i, j] adds up all that is above row i and left of column j.
-    rows, cols = grey.shape
-    sums = np.zeros((rows + 1, cols + 1), np.int64)
-    counts = np.zeros((rows + 1, cols + 1), np.int32)
-    for i in range(rows):
-        along = count = 0
-        for j in range(cols):
-            along, count = along + int(grey[i, j] * scale), count + inside[i, j]
-            sums[i + 1, j + 1], counts[i + 1, j + 1] = (
-                sums[i, j + 1] + along,
-                counts[i, j + 1] + count,
-            )
+def _summed_areas(values: Array) -> Array:
+    """Entry [i, j] adds up all that is above row i and left of column j."""
+    table = np.zeros(np.add(values.shape, 1), np.int64)
+    table[1:, 1:] = values
+    return table.cumsum(axis=0, out=table).cumsum(axis=1, out=table)
 
-    def square(table: Array, i: int, j: int, reach: int) -> int:
-        top, bottom = max(i - reach, 0), min(i + reach + 1, rows)
-        left, right = max(j - reach, 0), min(j + reach + 1, cols)
-        return table[bottom, right] - table[top, right] - table[bottom, left] + table[top, left]
 
-    contrast = np.empty((rows, cols))
-    for i in range(rows):
-        for j in range(cols):
-            centre, n_centre = square(sums, i, j, near), square(counts, i, j, near)
-            ring, n_ring = square(sums, i, j, far) - centre, square(counts, i, j, far) - n_centre
-            # Both means are multiplied by both counts, which cancels in the ratio.
-            p_c, p_s = float(centre) * n_ring, float(ring) * n_centre
-            contrast[i, j] = inside[i, j] * abs(p_c - p_s) / max(p_c, p_s, 1.0)
-    return contrast
+def _square_sums(table: Array, rows: slice, side: int) -> Array:
+    """The sum over the square around each pixel of these rows, as far as it is in the image."""
+    i, j = np.arange(rows.start, rows.stop), np.arange(table.shape[1] - 1)
+    reach = min(side // 2, max(table.shape))
+    bands = table.take(i + reach + 1, 0, mode="clip") - table.take(i - reach, 0, mode="clip")
+    return bands.take(j + reach + 1, 1, mode="clip") - bands.take(j - reach, 1, mode="clip")
 
 
 def local_contrast(
@@ -68,5 +52,13 @@ def local_contrast(
     # Whole numbers add exactly, so a black area far from a bright one sums to 0, not to rounding
     # error. The scale lets a window's sum fill 53 bits; the table may wrap round without harm.
     spare_bits = 53 - math.frexp(grey.max())[1] - min(surround**2, grey.size).bit_length()
-    near, far = (min(side // 2, max(grey.shape)) for side in (centre, surround))
-    return _contrast(grey, np.ascontiguousarray(inside), 2.0 ** min(spare_bits, 1023), near, far)
+    sums = _summed_areas(np.multiply(grey, 2.0 ** min(spare_bits, 1023), dtype=float))
+    counts, contrast = _summed_areas(inside), np.empty(grey.shape)
+    for rows in strip_rows(*grey.shape):
+        sum_c, n_c = _square_sums(sums, rows, centre), _square_sums(counts, rows, centre)
+        sum_s = _square_sums(sums, rows, surround) - sum_c
+        n_s = _square_sums(counts, rows, surround) - n_c
+        # Both means are multiplied by both counts, which cancels in the ratio.
+        p_c, p_s = 1.0 * sum_c * n_s, 1.0 * sum_s * n_c
+        contrast[rows] = inside[rows] * abs(p_c - p_s) / np.maximum(p_c, p_s).clip(1)
+    return contrast

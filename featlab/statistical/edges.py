@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.compiling import kernel
-from featlab.validation import Array, BoolArray, FloatArray, as_real, as_region
+from featlab.images.colour import strip_rows
+from featlab.validation import FloatArray, as_real, as_region
 
 
 class Gradient(NamedTuple):
@@ -27,36 +27,20 @@ class Gradient(NamedTuple):
         return np.degrees(np.arctan2(self.y, self.x)) % 360 % 360
 
 
-@kernel
-def _gradients(f: Array, gx: FloatArray, gy: FloatArray) -> None:
-    """`f` has an extra pixel all round, so pixel (i, j) of the image is f[i + 1, j + 1]."""
-    for i in range(gx.shape[0]):
-        for j in range(gx.shape[1]):
-            left = 2.0 * f[i + 1, j] + f[i, j] + f[i + 2, j]
-            right = 2.0 * f[i + 1, j + 2] + f[i, j + 2] + f[i + 2, j + 2]
-            above = 2.0 * f[i, j + 1] + f[i, j] + f[i, j + 2]
-            below = 2.0 * f[i + 2, j + 1] + f[i + 2, j] + f[i + 2, j + 2]
-            gx[i, j] = (right - left) / 8
-            gy[i, j] = (above - below) / 8
-
-
-def _interior(inside: BoolArray) -> BoolArray:
-    """The pixels that have no neighbour outside the mask."""
-    padded = np.pad(inside, 1, "edge")
-    down = padded[:-2] & padded[1:-1] & padded[2:]
-    return down[:, :-2] & down[:, 1:-1] & down[:, 2:]
-
-
-def _measure(image: ArrayLike, mask: ArrayLike | None) -> tuple[Gradient, int]:
-    """The gradient, and the number of pixels at which it could be measured."""
+def _gradients(image: ArrayLike, mask: ArrayLike | None) -> tuple[FloatArray, int]:
+    """Smooth by (1, 2, 1) one way, and difference the other. Also counts the pixels measured."""
     grey, inside = as_region(image, mask)
-    gradient = Gradient(np.empty(grey.shape), np.empty(grey.shape))
-    _gradients(np.ascontiguousarray(np.pad(grey, 1, "edge")), *gradient)
+    padded = np.pad(grey if inside is None else np.where(inside, grey, np.nan), 1, "edge")
+    x, y = gradient = np.empty((2, *grey.shape))
+    for rows in strip_rows(*grey.shape):
+        f = np.divide(padded[rows.start : rows.stop + 2], 8, dtype=float)
+        down, across = f[:-2] + 2 * f[1:-1] + f[2:], f[:, :-2] + 2 * f[:, 1:-1] + f[:, 2:]
+        x[rows], y[rows] = down[:, 2:] - down[:, :-2], across[:-2] - across[2:]
     if inside is None:
         return gradient, grey.size
-    unmeasured = ~_interior(inside)
-    for component in gradient:
-        component[unmeasured] = 0
+    # NaN has spread to every pixel with a neighbour outside the mask.
+    unmeasured = np.isnan(x) | np.isnan(y) | ~inside
+    x[unmeasured] = y[unmeasured] = 0
     return gradient, grey.size - int(np.count_nonzero(unmeasured))
 
 
@@ -70,7 +54,7 @@ def sobel(image: ArrayLike, mask: ArrayLike | None = None) -> Gradient:
     >>> sobel([[0, 10, 20, 30]]).magnitude
     array([[ 5., 10., 10.,  5.]])
     """
-    return _measure(image, mask)[0]
+    return Gradient(*_gradients(image, mask)[0])
 
 
 def edge_density(image: ArrayLike, mask: ArrayLike | None = None, *, threshold: float) -> float:
@@ -82,5 +66,5 @@ def edge_density(image: ArrayLike, mask: ArrayLike | None = None, *, threshold: 
     0.5
     """
     threshold = as_real(threshold, "threshold", at_least=0)
-    gradient, measured = _measure(image, mask)
-    return int(np.count_nonzero(gradient.magnitude > threshold)) / max(measured, 1)
+    gradient, measured = _gradients(image, mask)
+    return int(np.count_nonzero(Gradient(*gradient).magnitude > threshold)) / max(measured, 1)

@@ -36,24 +36,10 @@ def histogram(image: ArrayLike, mask: ArrayLike | None = None) -> Histogram:
     return Histogram(levels, counts / pixels.size)
 
 
-def moments(r: FloatArray, p: FloatArray) -> tuple[float, float, float, float]:
-    """The mean m = Σ r p(r), and the central moments μn = Σ p(r) (r - m)^n for n = 2, 3, 4."""
-    mean = r @ p
-    distance = r - mean
-    squared = distance * distance
-    weighted = p * squared
-    return float(mean), float(weighted.sum()), float(weighted @ distance), float(weighted @ squared)
-
-
-def energy(p: FloatArray) -> float:
-    """E = Σ p(r)²."""
-    return float(p @ p)
-
-
-def entropy(p: FloatArray) -> float:
-    """Ent = -Σ p(r) log2 p(r), over the levels that occur."""
-    # Subtracting from 0.0 gives a constant region 0.0, where negating would give -0.0.
-    return 0.0 - float(p @ np.log2(p))
+def entropy(p: FloatArray, base: float) -> FloatArray:
+    """-Σ p log p, along the last axis."""
+    # The floor changes no term but 0 log 0, which it makes 0.
+    return abs(np.vecdot(p, np.log2(np.maximum(p, 1e-300)))) / math.log2(as_base(base))
 
 
 def central_moment(image: ArrayLike, order: int, mask: ArrayLike | None = None) -> float:
@@ -73,9 +59,7 @@ def central_moment(image: ArrayLike, order: int, mask: ArrayLike | None = None) 
         power = np.square(distance) ** (order // 2)
         moment = float(np.average(power * distance if order % 2 else power, weights=counts))
     if not math.isfinite(moment):
-        raise ValueError(
-            f"The moment of order {order} is too large for a float. Scale the image down."
-        )
+        raise ValueError(f"Moment {order} is too large for a float. Scale the image down.")
     return moment
 
 
@@ -98,7 +82,6 @@ def features(
     >>> found.mean, found.variance, found.energy, found.entropy
     (3.0, 1.0, 0.5, 1.0)
     """
-    base = as_base(base)
     if levels is None and limits is not None:
         raise ValueError("limits is the range to cut into bins. Pass levels too, such as 32.")
     return summarize(*histogram(image, mask), levels, limits, base)
@@ -106,7 +89,7 @@ def features(
 
 def summarize(
     values: Array,
-    p: FloatArray,
+    p: Array,
     levels: int | None = None,
     limits: Limits | None = None,
     base: float = 2,
@@ -116,17 +99,19 @@ def summarize(
     r = heights_above(values, values[0])
     span = float(r[-1])
     r /= span or 1
-    mean, mu2, mu3, mu4 = moments(r, p)
+    mean = float(p @ r)
+    distance, squared = r - mean, (r - mean) ** 2
+    mu2, mu3, mu4 = (float(p @ power) for power in (squared, squared * distance, squared**2))
     if levels is not None:
-        binned = np.bincount(quantize(values[None], levels, limits=limits)[0], p)
-        p = binned[binned > 0] / binned.sum()
+        p = np.bincount(quantize(values[None], levels, limits=limits)[0], p)
+        p /= p.sum()
     return Features(
         mean=float(values[0]) + mean * span,
         variance=mu2 * span**2,
         skewness=mu3 / mu2**1.5 if span else 0.0,
         kurtosis=mu4 / mu2**2 - 3 if span else 0.0,
-        energy=energy(p),
-        entropy=entropy(p) / math.log2(base),
+        energy=float(p @ p),
+        entropy=float(entropy(p, base)),
         minimum=values[0].item(),
         maximum=values[-1].item(),
         third_moment=mu3 * span**3,

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.images.levels import Limits, count_levels, robust_limits
-from featlab.statistical.histograms import moments
+from featlab.statistical.histograms import summarize
 from featlab.texture.cooccurrence import number_levels
 from featlab.texture.haralick import GLCMFeatures, mean_features
 from featlab.texture.variation import cropped_region
@@ -35,12 +35,12 @@ def _histogram_shape(pixels: Array) -> FloatArray:
     levels, counts = count_levels(pixels)
     r = levels.astype(np.float64)
     r /= np.abs(r).max() or 1
-    mean, variance, mu3, mu4 = moments(r, counts / pixels.size)
+    mean, variance, skewness, kurtosis, *_ = summarize(r, counts / pixels.size)
     if not variance:
         return np.array([0, 0, np.log(_FLOOR), *np.zeros(len(_PERCENTILES))])
     # Over the root mean square, since the mean of a signed image may be 0.
     relative_deviation = np.sqrt(variance / (variance + mean**2))
-    shape = mu3 / variance**1.5, np.log(mu4 / variance**2), np.log(relative_deviation + _FLOOR)
+    shape = skewness, np.log(kurtosis + 3), np.log(relative_deviation + _FLOOR)
     ranks = np.multiply(_PERCENTILES, pixels.size - 1) / 100
     below, above = r[counts.cumsum().searchsorted([np.floor(ranks), np.ceil(ranks)], "right")]
     percentiles = below + ranks % 1 * (above - below)

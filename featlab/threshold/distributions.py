@@ -8,7 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from featlab.validation import MAX_VALUE, Array, FloatArray, as_count, as_mask, as_numbers, as_real
+from featlab.validation import (
+    MAX_VALUE,
+    Array,
+    FloatArray,
+    as_choice,
+    as_count,
+    as_finite,
+    as_mask,
+    as_numbers,
+    as_real,
+)
 
 HALF_LOG_2PI = 0.5 * math.log(2 * math.pi)
 
@@ -37,14 +47,6 @@ def gamma_parameters(mean: float, deviation: float, skewness: float) -> GammaPar
     )
 
 
-def _stirling_remainder(g: FloatArray) -> FloatArray:
-    """S(α) = ln Γ(α) − (α − ½) ln α + α − ½ ln 2π at α = 4/g²; by its series from α = 30."""
-    r = g**2 / 4
-    alpha = 1 / np.maximum(r, 1 / 30)
-    exact = gammaln(alpha) - (alpha - 0.5) * np.log(alpha) + alpha - HALF_LOG_2PI
-    return np.where(r > 1 / 30, exact, r / 12 - r**3 / 360 + r**5 / 1260)
-
-
 def log_shape(z: FloatArray, g: FloatArray) -> FloatArray:
     """The part of ln f that depends on the level: z²(ln(1+u) − u)/u² − ln(1+u), with u = gz/2."""
     u = g * z / 2
@@ -55,8 +57,13 @@ def log_shape(z: FloatArray, g: FloatArray) -> FloatArray:
 
 
 def log_scale(deviation: ArrayLike, g: FloatArray) -> FloatArray:
-    """The part that makes f integrate to 1: ln σ + ½ ln 2π + S(α)."""
-    return np.log(deviation) + HALF_LOG_2PI + _stirling_remainder(g)
+    """The part that makes f integrate to 1: ln σ + ln Γ(α) − (α − ½) ln α + α, with α = 4/g²."""
+    r = g**2 / 4
+    alpha = 1 / np.maximum(r, 1 / 30)
+    exact = gammaln(alpha) - (alpha - 0.5) * np.log(alpha) + alpha
+    # From α = 30 those terms nearly cancel, so Stirling's series takes their place.
+    series = HALF_LOG_2PI + r / 12 - r**3 / 360 + r**5 / 1260
+    return np.log(deviation) + np.where(r > 1 / 30, exact, series)
 
 
 def log_density(
@@ -73,8 +80,7 @@ def log_density(
     i, mu, sigma, g = (np.asarray(x, dtype=float) for x in (level, mean, deviation, skewness))
     if not ((sigma > 0).all() and all((abs(x) <= MAX_VALUE).all() for x in (i, mu, sigma, g))):
         raise ValueError(
-            f"The level, mean, deviation and skewness must be within ±{MAX_VALUE:g}, "
-            "and the deviation above 0."
+            f"Keep level, mean and skewness within ±{MAX_VALUE:g}, and deviation above 0."
         )
     return log_shape((i - mu) / sigma, g) - log_scale(sigma, g)
 
@@ -92,13 +98,9 @@ def gamma_density(
     alpha = as_real(alpha, "alpha", above=0, below=MAX_VALUE)
     beta = as_real(beta, "beta", above=0, below=MAX_VALUE)
     phi = as_real(phi, "phi", above=-MAX_VALUE, below=MAX_VALUE)
-    if lam not in (1, -1):
-        raise ValueError(f"The gamma is a density only for lam = 1 or -1, not {lam!r}.")
-    levels = as_numbers(level, "level")
-    root = math.sqrt(alpha)
-    inside = lam * (levels - phi) > 0
-    log_f = log_density(levels, phi + lam * alpha * beta, root * beta, 2 * lam / root)
-    return np.where(inside, np.exp(log_f), 0.0)
+    i, lam, root = as_numbers(level, "level"), as_choice(lam, "lam", (1, -1)), math.sqrt(alpha)
+    log_f = log_density(i, phi + lam * alpha * beta, root * beta, 2 * lam / root)
+    return np.where(lam * (i - phi) > 0, np.exp(log_f), 0.0)
 
 
 def sample_source(
@@ -114,19 +116,14 @@ def sample_source(
     Class 1 is where `truth` is non-zero. A class is a gamma, or at skewness 0 a Gaussian.
     """
     classes = as_mask(truth, allow_empty=True)
-    pairs = all(np.shape(pair) == (2,) for pair in (means, deviations, skewnesses))
-    if not (pairs and np.isfinite([means, deviations, skewnesses]).all() and min(deviations) > 0):
-        raise ValueError(
-            "Give two finite means, two deviations above 0 and two skewnesses: one for each class."
-        )
+    given = means, deviations, skewnesses
+    if any(np.shape(pair) != (2,) for pair in given) or as_finite(given, "source")[1].min() <= 0:
+        raise ValueError("Give two means, two deviations above 0 and two skewnesses: one a class.")
     rng, image = np.random.default_rng(as_count(seed, "seed", 0)), np.empty(classes.shape)
-    for pixels, mean, deviation, g in zip(
-        (~classes, classes), means, deviations, skewnesses, strict=True
-    ):
-        count = np.count_nonzero(pixels)
+    for pixels, mean, deviation, g in zip((~classes, classes), *given, strict=True):
         if abs(g) < 1e-6:
-            image[pixels] = rng.normal(mean, deviation, count)
+            image[pixels] = rng.normal(mean, deviation, pixels.sum())
         else:
             alpha, beta, phi, lam = gamma_parameters(mean, deviation, g)
-            image[pixels] = phi + lam * rng.gamma(alpha, beta, count)
+            image[pixels] = phi + lam * rng.gamma(alpha, beta, pixels.sum())
     return image.round().clip(0, 255).astype(np.uint8)

@@ -11,15 +11,7 @@ from featlab.threshold.distributions import sample_source
 from featlab.threshold.likelihood import gamma, kittler, kurita
 from featlab.threshold.result import Threshold
 from featlab.threshold.variance import otsu
-from featlab.validation import (
-    Array,
-    BoolArray,
-    FloatArray,
-    as_count,
-    as_mask,
-    as_numbers,
-    require_finite,
-)
+from featlab.validation import Array, BoolArray, FloatArray, as_choice, as_count, as_finite, as_mask
 
 METHODS: Mapping[str, Callable[..., Threshold]] = {
     "Otsu": otsu,
@@ -39,18 +31,12 @@ PHANTOM_SETS = {
 
 
 def _histograms(first: ArrayLike, second: ArrayLike) -> FloatArray:
-    rows = [as_numbers(row, "histogram") for row in (first, second)]
-    if rows[0].ndim != 1 or rows[0].shape != rows[1].shape:
-        raise ValueError(
-            f"Give two rows with one entry for each level, not shapes {rows[0].shape} and {rows[1].shape}."
-        )
-    both = np.array(rows, dtype=np.float64)
-    require_finite(both, "histogram")
-    if both.min() < 0 or not both[0].any():
-        raise ValueError(
-            "A histogram holds counts or fractions: none negative, and the first not all zero."
-        )
-    return both
+    a, b = as_finite(first, "histogram"), as_finite(second, "histogram")
+    if a.ndim != 1 or a.shape != b.shape:
+        raise ValueError(f"Give two rows with one entry for each level, not {a.shape}, {b.shape}.")
+    if min(a.min(), b.min()) < 0 or not a.any():
+        raise ValueError("Give counts or fractions: none negative, and the first not all zero.")
+    return np.array([a, b])
 
 
 def mse(histogram: ArrayLike, mixture: ArrayLike) -> float:
@@ -94,22 +80,14 @@ def phantom_set(name: str, count: int, *, seed: int = 0) -> Iterator[tuple[Array
 
     Every parameter is drawn uniformly from its range, and each class's deviation from 3 to 8.
     """
-    if name not in PHANTOM_SETS:
-        raise ValueError(
-            f"There is no set {name!r}. Choose from {', '.join(map(repr, PHANTOM_SETS))}."
-        )
+    fractions, contrasts, skews = PHANTOM_SETS[as_choice(name, "name", PHANTOM_SETS)]
     rng = np.random.default_rng(as_count(seed, "seed", 0))
-    return _phantoms(name, as_count(count, "count", 1, 1_000_000), rng)
 
+    def phantom(seed: int) -> tuple[Array, BoolArray]:
+        truth = blobs(rng.uniform(*fractions), seed=seed)
+        deviations = rng.uniform(3, 8, 2).tolist()
+        means = 100, 100 + rng.uniform(*contrasts) * sum(deviations)
+        skewnesses = list(rng.uniform(*skews, 2) * rng.choice([-1, 1], 2))
+        return sample_source(truth, means, deviations, skewnesses, seed=seed + 1), truth
 
-def _phantoms(name: str, count: int, rng: np.random.Generator) -> Iterator[tuple[Array, BoolArray]]:
-    fractions, contrasts, skews = PHANTOM_SETS[name]
-    for own_seed in rng.integers(2**31, size=count):
-        truth = blobs(rng.uniform(*fractions), seed=own_seed)
-        deviations = rng.uniform(3, 8, 2)
-        means = 100, 100 + rng.uniform(*contrasts) * deviations.sum()
-        skewnesses = rng.uniform(*skews, 2) * rng.choice([-1, 1], 2)
-        yield (
-            sample_source(truth, means, list(deviations), list(skewnesses), seed=own_seed + 1),
-            truth,
-        )
+    return map(phantom, rng.integers(2**31, size=as_count(count, "count", 1, 1_000_000)))

@@ -61,15 +61,10 @@ def all_splits(histogram: Histogram, starts: IntArray | None = None) -> Splits:
         for power in range(4):
             sums[power, j] = class_sums(terms if starts is None else np.add.reduceat(terms, starts))
             terms *= distance
-    w, (m1, m2, m3) = sums[0], sums[1:] / sums[0]
+    weight, (m1, m2, m3) = sums[0], sums[1:] / sums[0]
     variance = np.maximum(m2 - m1**2, 0)
-    return Splits(
-        end=end,
-        weight=w,
-        mean=m1 + i[[0, -1], None],
-        variance=variance,
-        third_moment=m3 - m1 * (3 * variance + m1**2),
-    )
+    third_moment = m3 - m1 * (3 * variance + m1**2)
+    return Splits(end, weight, m1 + i[[0, -1], None], variance, third_moment)
 
 
 def first_least(curve: FloatArray, rounding: float) -> int:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from featlab.compiling import kernel
 from featlab.images.levels import Histogram, Limits, count_levels
-from featlab.validation import Array, FloatArray, as_numbers, as_pixels, require_finite
+from featlab.validation import Array, FloatArray, as_finite, as_pixels
 
 MAX_STEPS = 65535
 CONTINUOUS_BINS = 4096
@@ -31,7 +31,12 @@ def as_histogram(
 ) -> tuple[Histogram, Scale]:
     """The histogram in steps above its lowest level; of only the values `between` two, if given."""
     if counts is not None and image is None and mask is None:
-        given = _as_counts(counts)
+        given = as_finite(counts, "counts array")
+        if given.ndim != 1 or given.size > MAX_STEPS + 1 or given.min() < 0 or not given.any():
+            raise ValueError(
+                "counts must be one row of up to 65,536 pixel counts, none negative and not all zero, "
+                "such as numpy.bincount(image.ravel())."
+            )
         values = np.flatnonzero(given)
         if between:
             values = values[(values > between[0]) & (values <= between[1])]
@@ -46,17 +51,6 @@ def as_histogram(
     tallies, tops = _bin(pixels, pixels.min(), pixels.max())
     occupied = np.flatnonzero(tallies > 0)
     return _in_steps(tops.take(occupied), tallies.take(occupied))
-
-
-def _as_counts(counts: ArrayLike) -> FloatArray:
-    given = as_numbers(counts, "counts array").astype(np.float64)
-    require_finite(given, "counts array")
-    if given.ndim != 1 or given.size > MAX_STEPS + 1 or given.min() < 0 or not given.any():
-        raise ValueError(
-            "counts must be one row of up to 65,536 pixel counts, none negative and not all zero, "
-            "such as numpy.bincount(image.ravel())."
-        )
-    return given
 
 
 @kernel
