@@ -17,7 +17,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import featlab as fl
 from featlab.classify import FuzzyCMeans, KMeans, assign, fuzzy_membership, update_centroids
-from featlab.classify.clustering.centroids import kmeans_plus_plus
+from featlab.classify.clustering.kmeans import kmeans_plus_plus
 
 both = pytest.mark.parametrize("method", [KMeans, FuzzyCMeans])
 POINTS, GROUPS = fl.phantoms.point_cloud("five groups")

@@ -245,9 +245,12 @@ def test_a_faulty_rule_is_explained_even_if_it_would_never_fire(when, then, word
     [
         (lambda: chest_areas(IMAGE + 2048), "Hounsfield"),
         (lambda: Terms(small=50), "small must be at least 0 and at most 1"),
-        (lambda: Rule("R", "control", ["a"], ["b"]), "kind is one of"),
+        (lambda: Rule("R", "control", ["a"], ["b"]), "kind must be one of"),
         (lambda: analyse_regions(PIECES, IMAGE, [CHEST_RULES, GROW_RULE]), "flat list"),
-        (lambda: analyse_regions(np.arange(IMAGE.size).reshape(IMAGE.shape), IMAGE), "up to"),
+        (
+            lambda: analyse_regions(np.arange(IMAGE.size).reshape(IMAGE.shape), IMAGE),
+            "limit is 20,000",
+        ),
     ],
 )
 def test_bad_input_is_explained(call, words):

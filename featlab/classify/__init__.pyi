@@ -2,12 +2,12 @@ from .bayes import Bayes as Bayes
 from .bayes import NearestMean as NearestMean
 from .bayes import posteriors as posteriors
 from .bayes import risks as risks
-from .clustering.centroids import ClusterStep as ClusterStep
-from .clustering.centroids import assign as assign
 from .clustering.distinct import distinct_rows as distinct_rows
 from .clustering.fuzzy import FuzzyCMeans as FuzzyCMeans
 from .clustering.fuzzy import fuzzy_membership as fuzzy_membership
+from .clustering.kmeans import ClusterStep as ClusterStep
 from .clustering.kmeans import KMeans as KMeans
+from .clustering.kmeans import assign as assign
 from .clustering.kmeans import update_centroids as update_centroids
 from .clustering.pixels import cluster_pixels as cluster_pixels
 from .clustering.pixels import membership_maps as membership_maps

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from featlab.validation import Array, FloatArray, as_numbers, require_finite
+from featlab.validation import Array, FloatArray, as_finite
 
 # Within these sizes, a squared distance neither overflows nor rounds to 0.
 SMALLEST, LARGEST = 1e-100, 1e100
@@ -44,8 +44,7 @@ def as_weights(sample_weight: ArrayLike | None, count: int) -> FloatArray:
     """How many times each row counts."""
     if sample_weight is None:
         return np.ones(count)
-    weights = as_numbers(sample_weight, "sample_weight")
-    require_finite(weights, "sample_weight")
+    weights = as_finite(sample_weight, "sample_weight")
     if weights.shape != (count,):
         raise ValueError(f"sample_weight has shape {weights.shape}. Give {count}, one a point.")
     if weights.min() < 0 or not weights.any():

@@ -104,7 +104,7 @@ def summarize(
     mu2, mu3, mu4 = (float(p @ power) for power in (squared, squared * distance, squared**2))
     if levels is not None:
         p = np.bincount(quantize(values[None], levels, limits=limits)[0], p)
-        p /= p.sum()
+        p = p / p.sum()
     return Features(
         mean=float(values[0]) + mean * span,
         variance=mu2 * span**2,

@@ -1,15 +1,15 @@
 """Fuzzy c-means: update the memberships, then the centroids (lesson 10)."""
 
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from featlab.classify._samples import LARGEST, as_points, blocks, new_rows
-from featlab.classify.clustering.centroids import Clustering
 from featlab.classify.clustering.distinct import count_distinct
-from featlab.validation import FloatArray, as_numbers, as_real, require_finite
+from featlab.classify.clustering.kmeans import KMeans
+from featlab.validation import Array, FloatArray, as_finite, as_real
 
 
 def fuzzy_membership(d2: ArrayLike, m: float = 2) -> FloatArray:
@@ -20,7 +20,9 @@ def fuzzy_membership(d2: ArrayLike, m: float = 2) -> FloatArray:
     >>> fuzzy_membership([[1], [9]], m=2).ravel()
     array([0.9, 0.1])
     """
-    m, d2 = _as_fuzziness(m), _as_squared_distances(d2)
+    m, d2 = as_real(m, "The fuzziness m", above=1, below=np.inf), as_finite(d2, "table d2")
+    if d2.ndim == 0 or d2.min() < 0:
+        raise ValueError("Give squared distances, from 0 up, with a row for each cluster.")
     # Relative to the nearest centroid, so nothing overflows and d = 0 gives u = 1.
     with np.errstate(invalid="ignore"):
         closeness = np.fmin(d2.min(axis=0) / d2, 1)
@@ -28,37 +30,8 @@ def fuzzy_membership(d2: ArrayLike, m: float = 2) -> FloatArray:
     return u / u.sum(axis=0)
 
 
-def fuzzy_step(
-    points: FloatArray, weights: FloatArray, centroids: FloatArray, m: float
-) -> tuple[float, FloatArray]:
-    """J = sum_ij u_ij^m d_ij^2, and the next centroids v_i = sum_j u_ij^m x_j / sum_j u_ij^m."""
-    k = len(centroids)
-    objective, sums, totals = 0.0, np.zeros_like(centroids), np.zeros((k, 1))
-    for block in blocks(len(points), k):
-        d2 = cdist(centroids, points[block], "sqeuclidean")
-        u = fuzzy_membership(d2, m)
-        # At a large m, u^m rounds to 0, but (k u)^m does not, and k^m cancels in v_i.
-        # The cap is reached only by a point on a centroid, which outweighs the rest anyway.
-        um = np.minimum(k * u, LARGEST ** (1 / m)) ** m * weights[block]
-        objective += np.vecdot(um, d2).sum() * k**-m
-        sums += um @ points[block]
-        totals += um.sum(axis=1, keepdims=True)
-    return float(objective), sums / np.where(totals > 0, totals, np.nan)
-
-
-def _as_fuzziness(m: float) -> float:
-    return as_real(m, "The fuzziness m", above=1, below=np.inf)
-
-
-def _as_squared_distances(d2: ArrayLike) -> FloatArray:
-    squares = as_numbers(d2, "table of squared distances").astype(np.float64, copy=False)
-    require_finite(squares, "table of squared distances")
-    if squares.ndim == 0 or squares.min() < 0:
-        raise ValueError("Give squared distances, from 0 up, with a row for each cluster.")
-    return squares
-
-
-class FuzzyCMeans(Clustering):
+@dataclass(eq=False, repr=False)
+class FuzzyCMeans(KMeans):
     """Fuzzy memberships that lower J = sum_ij u_ij^m |x_j - v_i|^2, for m > 1 (lesson 10).
 
     The other settings, and what fitting sets, are those of `KMeans`. `labels_` and `predict` give
@@ -70,39 +43,31 @@ class FuzzyCMeans(Clustering):
            [0.61, 0.39]])
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 3,
-        m: float = 2,
-        *,
-        init: str | ArrayLike = "k-means++",
-        n_init: int = 1,
-        max_iter: int = 300,
-        tol: float = 1e-6,
-        random_state: Any = 0,
-    ) -> None:
-        self.n_clusters, self.m, self.init, self.n_init = n_clusters, m, init, n_init
-        self.max_iter, self.tol, self.random_state = max_iter, tol, random_state
+    m: float = 2
+    init: str | ArrayLike = field(default="k-means++", kw_only=True)
+    tol: float = field(default=1e-6, kw_only=True)
 
-    def _check_settings(self) -> None:
-        super()._check_settings()
-        _as_fuzziness(self.m)
+    def _iterate(self, points: Array, weights: Array, centroids: Array) -> tuple[float, Array]:
+        """J = sum_ij u_ij^m d_ij^2, and the next centroids v_i = sum_j u_ij^m x_j / sum_j u_ij^m."""
+        k, m = len(centroids), self.m
+        objective, sums, totals = 0.0, np.zeros_like(centroids), np.zeros((k, 1))
+        for block in blocks(len(points), k):
+            d2 = cdist(centroids, points[block], "sqeuclidean")
+            # At a large m, u^m rounds to 0, but (k u)^m does not, and k^m cancels in v_i.
+            # The cap is reached only by a point on a centroid, which outweighs the rest anyway.
+            um = np.minimum(k * fuzzy_membership(d2, m), LARGEST ** (1 / m)) ** m * weights[block]
+            objective += np.vecdot(um, d2).sum() * (1 / k) ** m
+            sums += um @ points[block]
+            totals += um.sum(axis=1, keepdims=True)
+        return float(objective), sums / np.where(totals > 0, totals, np.nan)
 
-    def _starts(
-        self, points: FloatArray, weights: FloatArray, origin: FloatArray
-    ) -> list[FloatArray]:
+    def _starts(self, points: Array, weights: Array, origin: Array) -> list[Array]:
         starts = super()._starts(points, weights, origin)
         if count_distinct(starts[0], self.n_clusters) < self.n_clusters:
             raise ValueError(
-                "Two starting centroids are equal, and fuzzy c-means would never separate them. "
-                "Start them in different places."
+                "Two starting centroids are equal, and would never separate. Move one."
             )
         return starts
-
-    def _iterate(
-        self, points: FloatArray, weights: FloatArray, centroids: FloatArray
-    ) -> tuple[float, FloatArray]:
-        return fuzzy_step(points, weights, centroids, float(self.m))
 
     def predict_proba(self, X: ArrayLike) -> FloatArray:
         """The memberships, a row a point: the chapter's U, transposed. Each row adds up to 1."""

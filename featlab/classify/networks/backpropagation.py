@@ -1,6 +1,7 @@
 """One neuron, and a layered network of them that learns by backpropagation (lesson 13)."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -11,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_random_state
 
 from featlab.classify._samples import StandardScores, blocks, new_rows, training_set
-from featlab.validation import Array, FloatArray, as_count, as_numbers, as_real, require_finite
+from featlab.validation import Array, FloatArray, as_count, as_finite, as_real, require_at_most
 
 MAX_WEIGHTS = 100_000_000
 
@@ -26,15 +27,10 @@ def net_input(x: ArrayLike, weights: ArrayLike, bias: float = 0.0) -> FloatArray
     >>> net_input([[3, 1], [0, 2]], [2, -1], bias=-4)
     array([ 1., -6.])
     """
-    features, w = as_numbers(x, "input"), as_numbers(weights, "list of weights")
-    if w.ndim != 1 or features.shape[-1:] != w.shape:
-        raise ValueError(
-            f"The input has shape {features.shape} and the weights {w.shape}. "
-            "Give one weight for each feature."
-        )
-    require_finite(features, "input")
-    require_finite(np.append(w, as_real(bias, "bias")), "list of weights and bias")
-    return features @ w.astype(float) + bias
+    x, w = as_finite(x, "input"), as_finite(weights, "list of weights")
+    if w.ndim != 1 or x.shape[-1:] != w.shape:
+        raise ValueError(f"Give one weight for each feature, not {w.shape} for input {x.shape}.")
+    return x @ w + as_real(bias, "bias", above=-np.inf, below=np.inf)
 
 
 def neuron(x: ArrayLike, weights: ArrayLike, bias: float = 0.0) -> FloatArray:
@@ -90,6 +86,7 @@ class Epoch(NamedTuple):
     loss: float
 
 
+@dataclass(eq=False, repr=False)
 class Backprop(ClassifierMixin, BaseEstimator):
     """Layers of tanh neurons under a softmax, trained by gradient descent (lesson 13).
 
@@ -105,51 +102,42 @@ class Backprop(ClassifierMixin, BaseEstimator):
     ['same', 'differ', 'differ', 'same']
     """
 
-    def __init__(
-        self,
-        hidden: int | Sequence[int] = 64,
-        *,
-        epochs: int = 200,
-        learning_rate: float = 0.1,
-        momentum: float = 0.9,
-        weight_decay: float = 1e-3,
-        batch_size: int = 128,
-        random_state: Any = 0,
-    ) -> None:
-        self.hidden, self.epochs, self.learning_rate = hidden, epochs, learning_rate
-        self.momentum, self.weight_decay = momentum, weight_decay
-        self.batch_size, self.random_state = batch_size, random_state
-
-    def _check_settings(self) -> None:
-        as_count(self.epochs, "epochs", 0)
-        as_count(self.batch_size, "batch_size")
-        rate = as_real(self.learning_rate, "learning_rate", at_least=0, at_most=100)
-        as_real(self.momentum, "momentum", at_least=0, at_most=0.999)
-        # Past this limit the decay alone would overshoot zero, and could grow without end.
-        as_real(self.weight_decay, "weight_decay", at_least=0, at_most=1 / max(rate, 1))
+    hidden: int | Sequence[int] = 64
+    _: KW_ONLY
+    epochs: int = 200
+    learning_rate: float = 0.1
+    momentum: float = 0.9
+    weight_decay: float = 1e-3
+    batch_size: int = 128
+    random_state: Any = 0
 
     def _start(self, X: ArrayLike, y: ArrayLike) -> tuple[FloatArray, FloatArray]:
         """Set random weights. Gives the standardised rows and their one-hot targets."""
-        self._check_settings()
         rows, self.classes_, labels = training_set(self, X, y)
         hidden = [as_count(n, "hidden") for n in np.ravel(self.hidden).tolist()]
-        self._sizes = [rows.shape[1], *hidden, len(self.classes_)]
-        if sum((a + 1) * b for a, b in pairwise(self._sizes)) > MAX_WEIGHTS:
-            raise ValueError(f"That is over {MAX_WEIGHTS:,} weights. Use fewer neurons.")
+        shapes = [(b, a + 1) for a, b in pairwise([rows.shape[1], *hidden, len(self.classes_)])]
+        require_at_most(sum(a * b for a, b in shapes), MAX_WEIGHTS, "weights", "Use fewer neurons.")
         self._scores, self._rng = StandardScores(rows), check_random_state(self.random_state)
         # A deviation of 1 / sqrt(inputs) keeps each |phi| near 1, where tanh is not yet flat.
-        self.layers_ = [self._rng.normal(0, a**-0.5, (b, a + 1)) for a, b in pairwise(self._sizes)]
+        self.layers_ = [self._rng.normal(0, (cols - 1) ** -0.5, (n, cols)) for n, cols in shapes]
         return self._scores.of(rows), 1.0 * (labels[:, None] == np.arange(len(self.classes_)))
 
-    def _descend(self, z: Array, target: Array) -> Iterator[Epoch]:
+    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Epoch]:
+        """Train, pausing at the start and after each epoch, when the model can be used."""
+        epochs, size = as_count(self.epochs, "epochs", 0), as_count(self.batch_size, "batch_size")
+        rate = as_real(self.learning_rate, "learning_rate", at_least=0, at_most=100)
+        momentum = as_real(self.momentum, "momentum", at_least=0, at_most=0.999)
+        # Past this limit the decay alone would overshoot zero, and could grow without end.
+        decay = as_real(self.weight_decay, "weight_decay", at_least=0, at_most=1 / max(rate, 1))
         # Single precision is ample for steps this noisy, and twice as fast.
-        z, target = z.astype(np.float32), target.astype(np.float32)
+        z, target = (table.astype(np.float32) for table in self._start(X, y))
         layers = [w.astype(np.float32) for w in self.layers_]
         velocities = [np.zeros_like(w) for w in layers]
         # Batches of equal size: a last batch of one example would undo much of the epoch.
-        cuts = np.linspace(0, len(z), 1 - (-len(z) // self.batch_size), dtype=int).tolist()
-        yield Epoch(0, self.layers_, cross_entropy(self._probabilities(z), target.T))
-        for number in range(1, self.epochs + 1):
+        cuts = np.linspace(0, len(z), 1 - (-len(z) // size), dtype=int).tolist()
+        self.loss_curve_ = [cross_entropy(self._probabilities(z), target.T)]
+        yield Epoch(0, self.layers_, self.loss_curve_[0])
+        for number in range(1, epochs + 1):
             order, loss = self._rng.permutation(len(z)), 0.0
             for start, stop in pairwise(cuts):
                 x, wanted = z.take(order[start:stop], 0).T, target.take(order[start:stop], 0).T
@@ -157,19 +145,12 @@ class Backprop(ClassifierMixin, BaseEstimator):
                 loss += cross_entropy(signals[-1], wanted) * (stop - start) / len(z)
                 gradients = backward(layers, signals, wanted)
                 for w, v, gradient in zip(layers, velocities, gradients, strict=True):
-                    v *= self.momentum
-                    v -= self.learning_rate * (gradient + self.weight_decay * w)
+                    v *= momentum
+                    v -= rate * (gradient + decay * w)
                     w += v
-            yield Epoch(number, [w.astype(np.float64) for w in layers], loss)
-
-    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Epoch]:
-        """Train, pausing at the start and after each epoch, when the model can be used."""
-        rows, target = self._start(X, y)
-        self.loss_curve_: list[float] = []
-        for epoch in self._descend(rows, target):
-            self.layers_ = epoch.layers
-            self.loss_curve_.append(epoch.loss)
-            yield epoch
+            self.layers_ = [w.astype(np.float64) for w in layers]
+            self.loss_curve_.append(loss)
+            yield Epoch(number, self.layers_, loss)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Train for `epochs` passes through the rows of X, whose classes are y."""
@@ -178,7 +159,7 @@ class Backprop(ClassifierMixin, BaseEstimator):
         return self
 
     def _probabilities(self, z: Array) -> FloatArray:
-        parts = blocks(len(z), max(self._sizes))
+        parts = blocks(len(z), max(max(w.shape) for w in self.layers_))
         return np.hstack([forward(self.layers_, z[block].T)[-1] for block in parts])
 
     def predict_proba(self, X: ArrayLike) -> FloatArray:

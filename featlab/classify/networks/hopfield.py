@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from featlab.validation import Array, FloatArray, as_numbers, as_real
+from featlab.validation import Array, FloatArray, as_choice, as_numbers, as_real, require_at_most
 
 MAX_NEURONS = 128 * 128
 
@@ -49,6 +50,7 @@ def settle(weights: FloatArray, state: FloatArray) -> Iterator[Recall]:
 _RULES = {"hebb": hebb, "projection": projection}
 
 
+@dataclass(eq=False, repr=False)
 class HopfieldMemory(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Stores patterns, a row each, and restores them from damaged copies (lesson 13).
 
@@ -61,24 +63,18 @@ class HopfieldMemory(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     array([[ 1.,  1.,  1., -1., -1., -1.]])
     """
 
-    def __init__(self, rule: str = "hebb", *, threshold: float = 0) -> None:
-        self.rule, self.threshold = rule, threshold
+    rule: str = "hebb"
+    threshold: float = field(default=0, kw_only=True)
 
     def _signs(self, X: ArrayLike, reset: bool = False) -> FloatArray:
-        return np.where(validate_data(self, X, reset=reset) > self.threshold, 1.0, -1.0)
+        threshold = as_real(self.threshold, "threshold", above=-np.inf, below=np.inf)
+        return np.where(validate_data(self, X, reset=reset) > threshold, 1.0, -1.0)
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Store the rows of X. Flatten images first: masks.reshape(len(masks), -1)."""
-        if self.rule not in _RULES:
-            raise ValueError(f"rule must be 'hebb' or 'projection', not {self.rule!r}.")
-        as_real(self.threshold, "threshold", above=-np.inf, below=np.inf)
         patterns = self._signs(X, reset=True)
-        if patterns.shape[1] > MAX_NEURONS:
-            raise ValueError(
-                f"Every pair of neurons needs a weight, so a pattern may have at most "
-                f"{MAX_NEURONS:,} values, not {patterns.shape[1]:,}. Scale the images down."
-            )
-        self.weights_ = _RULES[self.rule](patterns)
+        require_at_most(patterns.shape[1], MAX_NEURONS, "neurons", "Scale the images down.")
+        self.weights_ = _RULES[as_choice(self.rule, "rule", _RULES)](patterns)
         np.fill_diagonal(self.weights_, 0)
         return self
 

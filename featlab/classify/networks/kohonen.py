@@ -1,6 +1,7 @@
 """Kohonen's self-organising map (lesson 13)."""
 
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_random_state, validate_data
 
 from featlab.classify._samples import StandardScores, as_weights, draw, new_rows
-from featlab.classify.clustering.centroids import assign
+from featlab.classify.clustering.kmeans import assign
 from featlab.compiling import kernel
 from featlab.validation import Array, FloatArray, IntArray, as_count, as_real
 
@@ -19,9 +20,7 @@ _LAST_RATE = 0.05
 
 
 @kernel
-def kohonen_update(
-    w: FloatArray, examples: FloatArray, rate: float, down: FloatArray, across: FloatArray
-) -> None:
+def kohonen_update(w: Array, examples: Array, rate: float, down: Array, across: Array) -> None:
     """For each example x, find the winner, and move each neuron by w_j += rate h_j (x - w_j).
 
     w has a column a neuron, and is changed in place. `down` is h between any two rows of the grid,
@@ -29,9 +28,7 @@ def kohonen_update(
     """
     rows, cols = len(down), len(across)
     if (*w.shape, down.shape[1], across.shape[1]) != (examples.shape[1], rows * cols, rows, cols):
-        raise ValueError(
-            "Give w a row a feature and a column a neuron, and two square tables of h."
-        )
+        raise ValueError("Give w a row a feature and a column a neuron, and square tables of h.")
     d2, h = np.empty(rows * cols), np.empty(rows * cols)
     for x in examples:
         d2[:] = 0
@@ -61,6 +58,7 @@ class MapStep(NamedTuple):
     radius: float
 
 
+@dataclass(eq=False, repr=False)
 class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """A grid of neurons that spreads over the data, keeping neighbours alike (lesson 13).
 
@@ -78,31 +76,24 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
     array([1, 1, 1, 1])
     """
 
-    def __init__(
-        self,
-        shape: tuple[int, int] = (10, 10),
-        *,
-        rounds: int = 100,
-        learning_rate: float = 0.5,
-        radius: float | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.shape, self.rounds, self.learning_rate = shape, rounds, learning_rate
-        self.radius, self.random_state = radius, random_state
+    shape: tuple[int, int] = (10, 10)
+    _: KW_ONLY
+    rounds: int = 100
+    learning_rate: float = 0.5
+    radius: float | None = None
+    random_state: Any = 0
 
     def _schedule(self) -> Iterator[tuple[float, float]]:
         """The rate and the radius of each round."""
         if np.shape(self.shape) != (2,):
-            raise ValueError(
-                f"shape must be (rows, columns), such as (10, 10), not {self.shape!r}."
-            )
+            raise ValueError(f"shape must be (rows, columns), such as (9, 9), not {self.shape!r}.")
         longer = max(as_count(side, "Each side of shape", 1, MAX_SIDE) for side in self.shape)
         radius = longer / 2 if self.radius is None else self.radius
-        as_real(radius, "radius", at_least=0.01, at_most=MAX_SIDE)
-        as_real(self.learning_rate, "learning_rate", at_least=0, at_most=1)
+        radius = as_real(radius, "radius", at_least=0.01, at_most=MAX_SIDE)
+        rate = as_real(self.learning_rate, "learning_rate", at_least=0, at_most=1)
         rounds = as_count(self.rounds, "rounds", 1, 1_000_000)
-        rates = self.learning_rate * np.geomspace(1, _LAST_RATE, rounds)
-        return zip(rates, np.geomspace(radius, min(radius, _LAST_RADIUS), rounds), strict=True)
+        radii = np.geomspace(radius, min(radius, _LAST_RADIUS), rounds)
+        return zip(rate * np.geomspace(1, _LAST_RATE, rounds), radii, strict=True)
 
     def fit_steps(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> Iterator[MapStep]:
         """Train, pausing at the start and after each round, when the model can be used."""

@@ -1,22 +1,21 @@
 """A forward-chaining engine. It knows nothing of images: a database gives words their meaning."""
 
 import re
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, NamedTuple, Protocol
 
+from featlab.validation import as_choice
+
 # When several rules apply, the work in hand is finished before attention moves on.
 KINDS = ("knowledge", "focus", "strategy")
 _VARIABLE = re.compile(r"\?\w+")
-_NOT = re.compile(r"\bnot ")
+_NOT = re.compile(r"^(?!no )(.*?)\bnot ")
 
 Bindings = dict[str, Any]
-
-
-def _tidied(sentence: str) -> str:
-    """With single spaces, and the spelling that the vocabulary uses."""
-    return " ".join(sentence.replace("analyzed", "analysed").split())
+Program = list[tuple["Rule", list["Clause"], list["Clause"]]]
+Meanings = dict[str, Callable[..., Any]]
 
 
 @dataclass(frozen=True)
@@ -40,14 +39,14 @@ class Rule:
     ours: bool = False
 
     def __post_init__(self) -> None:
-        if self.kind not in KINDS:
-            raise ValueError(f"A rule's kind is one of {', '.join(KINDS)}, not {self.kind!r}.")
+        as_choice(self.kind, "A rule's kind", KINDS)
         for part in ("when", "then"):
             sentences = getattr(self, part)
             listed = isinstance(sentences, list | tuple) and len(sentences) > 0
             if not (listed and all(isinstance(sentence, str) for sentence in sentences)):
                 raise TypeError(f"In {self.name}, {part} must be a list of one or more sentences.")
-            object.__setattr__(self, part, tuple(map(_tidied, sentences)))
+            tidied = (" ".join(s.replace("analyzed", "analysed").split()) for s in sentences)
+            object.__setattr__(self, part, tuple(tidied))
 
     def __repr__(self) -> str:
         heading = f"{self.name} ({self.kind}{', ours' * self.ours})"
@@ -55,21 +54,17 @@ class Rule:
         return f"{heading}\n  if   {when}\n  then {then}"
 
 
-class Vocabulary(NamedTuple):
-    """Sentences, with ? for each variable, and the functions of those variables that they mean.
+class Database(Protocol):
+    """Its vocabulary: sentences, with ? for each variable, and the functions that they mean.
 
     A test is true or false. A finder lists the values of its last variable that make it true.
     `evidence` gives, for some of the tests, the numbers behind the answer.
     """
 
-    tests: Mapping[str, Callable[..., bool]]
-    finders: Mapping[str, Callable[..., Iterable[Any]]]
-    actions: Mapping[str, Callable[..., object]]
-    evidence: Mapping[str, Callable[..., str]]
-
-
-class Database(Protocol):
-    vocabulary: Vocabulary
+    tests: Meanings
+    finders: Meanings
+    actions: Meanings
+    evidence: Meanings
     stopped: bool
 
     def state(self) -> Hashable:
@@ -96,75 +91,46 @@ class Firing(NamedTuple):
 class Clause(NamedTuple):
     """A sentence made ready to run. `finds` is the variable that it gives a value to, if any."""
 
-    phrase: str
     meaning: Callable[..., Any]
-    variables: Sequence[str]
-    wanted: bool = True
-    finds: str = ""
+    evidence: Callable[..., str]
+    variables: list[str]
+    wanted: bool
+    finds: str
 
-    def ask(self, bindings: Bindings) -> Any:
-        return self.meaning(*[bindings[variable] for variable in self.variables])
+    def values(self, bindings: Bindings) -> list[Any]:
+        return [bindings[variable] for variable in self.variables]
 
 
-def _look_up(
-    phrase: str, words: Mapping[str, Callable[..., Any]], rule: Rule
-) -> Callable[..., Any]:
+def _clause(sentence: str, words: Meanings, known: set[str], name: str, db: Database) -> Clause:
+    """Look up a sentence of the rule called `name`, and add what it finds to the `known` variables."""
+    phrase, variables, wanted = _VARIABLE.sub("?", sentence), _VARIABLE.findall(sentence), True
+    # A phrase may have a "not" of its own, and only a condition can be reversed.
+    while phrase not in words and words is not db.actions and _NOT.match(phrase):
+        phrase, wanted = _NOT.sub(r"\1", phrase, count=1), not wanted
     if phrase not in words:
         nearest = get_close_matches(phrase, words, n=1, cutoff=0)[0]
         raise ValueError(
-            f"{rule.name} says '{phrase}', which is not in the vocabulary for that part of a rule. "
+            f"{name} says '{phrase}', which is not in the vocabulary for that part of a rule. "
             f"The nearest is '{nearest}', where each ? stands for a variable such as ?x."
         )
-    return words[phrase]
-
-
-def _as_test(finder: Callable[..., Iterable[Any]]) -> Callable[..., bool]:
-    return lambda *values: values[-1] in finder(*values[:-1])
-
-
-def _without_not(sentence: str, phrases: Container[str]) -> tuple[str, bool]:
-    """The phrase to look up, and the answer wanted of it. A phrase may have a "not" of its own."""
-    phrase, wanted = _VARIABLE.sub("?", sentence), True
-    while phrase not in phrases and _NOT.search(phrase) and not phrase.startswith("no "):
-        phrase, wanted = _NOT.sub("", phrase, count=1), not wanted
-    return phrase, wanted
-
-
-def _compile(rule: Rule, words: Vocabulary) -> tuple[list[Clause], list[Clause]]:
-    known: set[str] = set()
-
-    def require_known(variables: Sequence[str], sentence: str) -> None:
-        for variable in variables:
-            if variable not in known:
-                raise ValueError(
-                    f"{rule.name} says '{sentence}' before any condition has found {variable}. "
-                    f"First find it with one of these: {'; '.join(words.finders)}."
-                )
-
-    conditions, actions, questions = [], [], {**words.tests, **words.finders}
-    for sentence in rule.when:
-        phrase, wanted = _without_not(sentence, questions)
-        meaning = _look_up(phrase, questions, rule)
-        variables, finds = _VARIABLE.findall(sentence), ""
-        if phrase in words.finders:
-            if wanted and variables[-1] not in known:
-                finds = variables.pop()
-            else:
-                meaning = _as_test(meaning)
-        require_known(variables, sentence)
-        known.add(finds)
-        conditions.append(Clause(phrase, meaning, variables, wanted, finds))
-    for sentence in rule.then:
-        phrase, variables = _VARIABLE.sub("?", sentence), _VARIABLE.findall(sentence)
-        actions.append(Clause(phrase, _look_up(phrase, words.actions, rule), variables))
-        require_known(variables, sentence)
-    return conditions, actions
+    finds = (
+        variables.pop() if phrase in db.finders and wanted and variables[-1] not in known else ""
+    )
+    if unknown := [variable for variable in variables if variable not in known]:
+        raise ValueError(
+            f"{name} says '{sentence}' before any condition has found {unknown[0]}. "
+            f"First find it with one of these: {'; '.join(db.finders)}."
+        )
+    known.add(finds)
+    is_test = phrase in db.finders and not finds
+    meaning = (lambda *v: v[-1] in words[phrase](*v[:-1])) if is_test else words[phrase]
+    return Clause(meaning, db.evidence.get(phrase, lambda *_: ""), variables, wanted, finds)
 
 
 def matches(conditions: list[Clause], bindings: Bindings) -> Iterator[Bindings]:
     """Every way to give the variables values so that all the conditions hold."""
     for index, condition in enumerate(conditions):
-        answer = condition.ask(bindings)
+        answer = condition.meaning(*condition.values(bindings))
         if condition.finds:
             for value in answer:
                 yield from matches(conditions[index + 1 :], {**bindings, condition.finds: value})
@@ -174,26 +140,14 @@ def matches(conditions: list[Clause], bindings: Bindings) -> Iterator[Bindings]:
     yield bindings
 
 
-Program = list[tuple[Rule, list[Clause], list[Clause]]]
-
-
-def _evidence(conditions: list[Clause], bindings: Bindings, words: Vocabulary) -> tuple[str, ...]:
-    return tuple(
-        words.evidence[c.phrase](*map(bindings.get, c.variables))
-        if c.phrase in words.evidence
-        else ""
-        for c in conditions
-    )
-
-
 def fire_one(program: Program, database: Database) -> Firing | None:
     """Fire the first rule whose conditions hold and whose actions change something."""
     before = database.state()
     for rule, conditions, actions in program:
         for bindings in matches(conditions, {}):
-            evidence = _evidence(conditions, bindings, database.vocabulary)
+            evidence = tuple(c.evidence(*c.values(bindings)) for c in conditions)
             for action in actions:
-                action.ask(bindings)
+                action.meaning(*action.values(bindings))
             if database.state() != before:
                 return Firing(rule, bindings, evidence)
     return None
@@ -208,8 +162,12 @@ def forward_chain(rules: Iterable[Rule], database: Database) -> Iterator[Firing]
     rules = [rules] if isinstance(rules, Rule) else list(rules)
     if not all(isinstance(rule, Rule) for rule in rules):
         raise TypeError("Give a flat list of rules, such as [*CHEST_RULES, Rule(...)].")
-    rules.sort(key=lambda rule: KINDS.index(rule.kind))
-    program = [(rule, *_compile(rule, database.vocabulary)) for rule in rules]
+    program, questions = [], database.tests | database.finders
+    for rule in sorted(rules, key=lambda rule: KINDS.index(rule.kind)):
+        known: set[str] = set()
+        when = [_clause(s, questions, known, rule.name, database) for s in rule.when]
+        then = [_clause(s, database.actions, known, rule.name, database) for s in rule.then]
+        program.append((rule, when, then))
     seen = set()
     while not database.stopped and database.state() not in seen:
         seen.add(database.state())
