@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 BoolArray = NDArray[np.bool_]
+ComplexArray = NDArray[np.complex128]
 FloatArray = NDArray[np.float64]
 IntArray = NDArray[np.int64]
 
@@ -96,7 +97,7 @@ def as_finite(values: ArrayLike, name: str) -> FloatArray:
     return array
 
 
-def require_at_most(count: float, limit: int, things: str, remedy: str) -> None:
+def require_at_most(count: Any, limit: int, things: str, remedy: str) -> None:
     """Refuse a job that is past one of the stated size limits."""
     if count > limit:
         raise ValueError(f"That is {count:,.0f} {things}, and the limit is {limit:,}. {remedy}")

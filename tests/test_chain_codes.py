@@ -106,7 +106,7 @@ def test_bad_digits_are_refused(code):
 @pytest.mark.parametrize(
     ("setting", "cause"),
     [
-        ({"directions": 6}, "4, 8 or 16"),
+        ({"directions": 6}, "one of 4, 8, 16"),
         ({"length": 0}, "above 0"),
         ({"length": np.nan}, "NaN"),
         ({"length": 1e-9}, "greater length"),

@@ -141,7 +141,7 @@ def test_skeletons_of_a_pixel_a_line_and_a_ring():
         (lambda: fl.shape.opening([[1]], 1.5), "whole number"),
         (lambda: fl.shape.closing([[np.nan]]), "NaN"),
         (lambda: fl.shape.dilation(np.ones((4, 4, 3))), "colour"),
-        (lambda: fl.shape.structuring_element(2, "star"), "Choose from"),
+        (lambda: fl.shape.structuring_element(2, "star"), "one of 'disc'"),
         (lambda: fl.shape.pattern_spectrum([[0]]), "empty"),
         (lambda: fl.shape.skeleton([[0]]), "empty"),
     ],

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from featlab.shape.boundary import trace_boundary
 from featlab.shape.chains import chain_text
 from featlab.shape.fourier import resample_outline
-from featlab.shape.outline_points import ComplexArray, from_complex, to_complex
-from featlab.validation import FloatArray
+from featlab.shape.outline_points import from_complex, to_complex
+from featlab.validation import ComplexArray, FloatArray
 
 MAX_WORK = 2_000_000
 OUTLINE_POINTS = 256

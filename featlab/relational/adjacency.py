@@ -6,10 +6,11 @@ from numpy.typing import ArrayLike
 
 from featlab.images.extent import border
 from featlab.shape.runs import find_runs
-from featlab.validation import Array, IntArray, as_image, as_labels
+from featlab.validation import Array, IntArray, as_image, as_labels, require_at_most
 
 MAX_REGIONS = 500_000
 MAX_BORDERS = 2_000_000
+_FEWER = "Remove the specks with connected_regions(labels, min_area=20)."
 
 
 def shared_borders(labels: Array) -> tuple[IntArray, IntArray, IntArray]:
@@ -23,14 +24,6 @@ def shared_borders(labels: Array) -> tuple[IntArray, IntArray, IntArray]:
         pairs.append(np.minimum(a, b) * n + np.maximum(a, b))
     pair, length = np.unique(np.concatenate(pairs), return_counts=True)
     return pair // n, pair % n, length
-
-
-def _require_at_most(count: int, limit: int, things: str) -> None:
-    if count > limit:
-        raise ValueError(
-            f"The label image has {count:,} {things}, and the limit is {limit:,}. "
-            "Remove its specks with connected_regions(labels, min_area=20)."
-        )
 
 
 def region_graph(labels: ArrayLike, image: ArrayLike | None = None) -> nx.Graph:
@@ -48,13 +41,13 @@ def region_graph(labels: ArrayLike, image: ArrayLike | None = None) -> nx.Graph:
     # Summing over runs, not pixels, makes the work follow the length of the borders.
     runs = find_runs(regions.astype(np.int64) + 1)  # Here 0 is a region too.
     names = runs.label - 1
-    _require_at_most(len(names), MAX_REGIONS, "regions")
+    require_at_most(len(names), MAX_REGIONS, "regions", _FEWER)
     order = np.argsort(runs.row * regions.shape[1] + runs.start)
     owner, row, col = runs.region[order], runs.row[order], runs.start[order]
     widths = runs.stop[order] - col
     numbered = owner.astype(np.int32).repeat(widths).reshape(regions.shape)
     a, b, length = shared_borders(numbered)
-    _require_at_most(len(length), MAX_BORDERS, "borders")
+    require_at_most(len(length), MAX_BORDERS, "borders", _FEWER)
 
     def total(where: Array, weights: Array | None = None) -> Array:
         return np.bincount(where, weights, len(names))
@@ -70,11 +63,9 @@ def region_graph(labels: ArrayLike, image: ArrayLike | None = None) -> nx.Graph:
         "frame": frame.tolist(),
     }
     if image is not None:
-        grey = as_image(image)
-        if grey.shape != regions.shape:
+        if (grey := as_image(image)).shape != regions.shape:
             raise ValueError(
-                f"The labels have shape {regions.shape} but the image has shape {grey.shape}. "
-                "Make them the same."
+                f"Give the image the labels' shape, {regions.shape}, not {grey.shape}."
             )
         sums = np.add.reduceat(grey.ravel(), row * grey.shape[1] + col, dtype=float)
         columns["mean"] = (total(owner, sums) / area).tolist()

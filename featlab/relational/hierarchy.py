@@ -27,9 +27,7 @@ def containment_tree(graph: nx.Graph) -> nx.DiGraph:
     paths.add_edges_from((OUTSIDE, region) for region, frame in graph.nodes(data="frame") if frame)
     steps = nx.shortest_path_length(paths, OUTSIDE) if OUTSIDE in paths else {}
     if len(steps) != len(graph) + 1:
-        raise ValueError(
-            "Some regions have no path to the frame. Use the whole graph from region_graph(labels)."
-        )
+        raise ValueError("Some regions have no path to the frame. Use the whole region_graph.")
     container = {}
     # No one region can cut such a group apart, and the only way into it is by its outermost.
     for group in nx.biconnected_components(paths):

@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.validation import Array, BoolArray, as_count, as_image, as_real
+from featlab.validation import Array, BoolArray, as_count, as_image, as_real, require_at_most
 
 # North-west, north-east, south-west, south-east: the order in which we read.
 QUARTERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], np.int32)
@@ -72,11 +72,8 @@ class Quadtree:
         return image.copy()
 
     def _nodes(self) -> Iterator[tuple[tuple[int, int, int], Any, bool]]:
-        if self.n_nodes > MAX_LISTED_NODES:
-            raise ValueError(
-                f"The tree has over {MAX_LISTED_NODES:,} nodes, too many to list one by one. "
-                "Raise the tolerance, or use its leaves()."
-            )
+        remedy = "Raise the tolerance, or use the tree's leaves()."
+        require_at_most(self.n_nodes, MAX_LISTED_NODES, "nodes to list one by one", remedy)
         for depth, level in enumerate(self.levels):
             for (row, col), value, split in zip(*(part.tolist() for part in level), strict=True):
                 yield (depth, row, col), value, split
@@ -110,15 +107,6 @@ def _halve(image: Array, keep: np.ufunc) -> Array:
     return image
 
 
-def _pyramid(image: Array) -> list[tuple[Array, Array]]:
-    """The darkest and brightest value of every block, from the root down to single pixels."""
-    pyramid = [(image, image)]
-    while pyramid[-1][0].size > 1:
-        darkest, brightest = pyramid[-1]
-        pyramid.append((_halve(darkest, np.minimum), _halve(brightest, np.maximum)))
-    return pyramid[::-1]
-
-
 def _spread_and_middle(low: Array, high: Array) -> tuple[Array, Array]:
     if low.dtype.kind == "f":
         return np.subtract(high, low, dtype=float), low + (high / 2 - low / 2)
@@ -129,8 +117,11 @@ def _spread_and_middle(low: Array, high: Array) -> tuple[Array, Array]:
 
 def split_blocks(image: Array, tolerance: float) -> Iterator[Level]:
     """Starting from the root, cut in four each block whose max - min is above the tolerance."""
+    pyramid = [(image, image)]  # The extremes of every block, from single pixels up to the root.
+    while pyramid[-1][0].size > 1:
+        pyramid.append((_halve(pyramid[-1][0], np.minimum), _halve(pyramid[-1][1], np.maximum)))
     blocks = np.zeros((1, 2), np.int32)
-    for darkest, brightest in _pyramid(image):
+    for darkest, brightest in reversed(pyramid):
         on_image = (blocks[:, 0] < darkest.shape[0]) & (blocks[:, 1] < darkest.shape[1])
         blocks = blocks.compress(on_image, axis=0)
         rows, cols = blocks.T

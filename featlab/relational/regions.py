@@ -10,10 +10,6 @@ from skimage.util import view_as_blocks
 from featlab.validation import Array, as_count, as_image, as_labels
 
 
-def _components(classes: Array) -> Array:
-    return label(classes, background=-1, connectivity=1) - 1
-
-
 def connected_regions(classes: ArrayLike, min_area: int = 1) -> Array:
     """Number from 0 the 4-connected components of each class. Class 0 counts too.
 
@@ -25,7 +21,7 @@ def connected_regions(classes: ArrayLike, min_area: int = 1) -> Array:
     """
     min_area = as_count(min_area, "min_area")
     classes = as_labels(classes).astype(np.int64)
-    regions = _components(classes)
+    regions = label(classes, background=-1, connectivity=1) - 1
     areas = np.bincount(regions.ravel())
     specks = (areas < min(min_area, areas.max()))[regions]
     if not specks.any():
@@ -36,7 +32,7 @@ def connected_regions(classes: ArrayLike, min_area: int = 1) -> Array:
     shores = np.where(specks, 0, regions + 1)
     owners = watershed(np.zeros(specks.shape), shores, mask=ndimage.binary_dilation(specks))
     classes[specks] = class_of[owners[specks] - 1]
-    return _components(classes)
+    return label(classes, background=-1, connectivity=1) - 1
 
 
 def oversegment(image: ArrayLike, count: int = 400) -> Array:

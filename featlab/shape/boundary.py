@@ -9,9 +9,17 @@ from scipy import ndimage
 from featlab.compiling import kernel
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.extent import box_around
-from featlab.shape.outline_points import ComplexArray, Polygons, from_complex
+from featlab.shape.outline_points import Polygons, from_complex
 from featlab.shape.runs import Runs, find_runs
-from featlab.validation import Array, BoolArray, FloatArray, IntArray, as_mask
+from featlab.validation import (
+    Array,
+    BoolArray,
+    ComplexArray,
+    FloatArray,
+    IntArray,
+    as_mask,
+    require_at_most,
+)
 
 MAX_EDGES = 50_000_000
 # Fewer passes leave stairs on gentle slopes; more round off the corners of tilted shapes.
@@ -90,34 +98,27 @@ def staircases(runs: Runs) -> tuple[Polygons, IntArray]:
     The region lies on the left, so a hole's loop runs clockwise.
     """
     padded = np.ascontiguousarray(np.pad(runs.image, 1))
-    if 2 * len(runs.row) + np.count_nonzero(padded[1:] != padded[:-1]) > MAX_EDGES:
-        raise ValueError(
-            f"The outlines are over {MAX_EDGES:,} pixels long. "
-            "Remove the speckle, or measure the image in tiles."
-        )
+    edges = 2 * len(runs.row) + np.count_nonzero(padded[1:] != padded[:-1])
+    require_at_most(edges, MAX_EDGES, "pixel edges", "Remove the speckle, or measure in tiles.")
     corners, added = _walk_edges(padded, runs.row + 1, runs.start + 1)
     starts = np.flatnonzero(added)
     loop = np.repeat(np.arange(len(starts)), added[starts])
     return Polygons(corners - (1 - 1j), loop), runs.region[starts]
 
 
-def true_corners(loops: Polygons) -> BoolArray:
-    """The turns that are not part of a stair: one edge between a left turn and a right turn."""
+def smooth_stairs(loops: Polygons) -> Polygons:
+    """Average each point with its neighbours, and leave the true corners where they are."""
     turn, before, after = loops.turns(), loops.before, loops.after
+    # A stair is one edge between a left turn and a right turn.
     stair = (turn * turn[before] < 0) | (turn * turn[after] < 0)
     # Near 45°, a gentle curve can take one double step among its stairs.
     double_step = stair[before][before] & stair[after][after]
-    return (turn != 0) & ~stair & ~double_step
-
-
-def smooth_stairs(loops: Polygons) -> Polygons:
-    """Average each point with its neighbours, and leave the true corners where they are."""
-    corners = np.flatnonzero(true_corners(loops))
+    corners = np.flatnonzero((turn != 0) & ~stair & ~double_step)
 
     def average(z: ComplexArray) -> ComplexArray:
         fixed = z[corners]
         for _ in range(PASSES):
-            z = 0.25 * (z[loops.before] + 2 * z + z[loops.after])
+            z = 0.25 * (z[before] + 2 * z + z[after])
             z[corners] = fixed
         return z
 

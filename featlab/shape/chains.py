@@ -9,7 +9,16 @@ from numpy.typing import ArrayLike
 
 from featlab.images.directions import NEIGHBOURS
 from featlab.shape.outline_points import MAX_COORDINATE, as_points
-from featlab.validation import Array, FloatArray, IntArray, as_count, as_numbers, as_real
+from featlab.validation import (
+    Array,
+    FloatArray,
+    IntArray,
+    as_choice,
+    as_count,
+    as_numbers,
+    as_real,
+    require_at_most,
+)
 
 MAX_DIGITS = 10_000_000
 
@@ -27,9 +36,7 @@ def chain_primitives(directions: int = 8) -> IntArray:
     >>> chain_primitives(16)[:4].tolist()
     [[0, 1], [-1, 2], [-1, 1], [-2, 1]]
     """
-    if as_count(directions, "directions", 0) not in (4, 8, 16):
-        raise ValueError(f"directions must be 4, 8 or 16, not {directions}.")
-    if directions == 16:
+    if as_choice(as_count(directions, "directions", 0), "directions", (4, 8, 16)) == 16:
         knights = NEIGHBOURS + np.roll(NEIGHBOURS, -1, axis=0)
         return np.hstack([NEIGHBOURS, knights]).reshape(16, 2)
     return NEIGHBOURS[:: 1 if directions == 8 else 2].copy()
@@ -70,16 +77,13 @@ def _grid_steps(path: FloatArray) -> IntArray:
     for start, end in pairwise(complex(row, col) for row, col in path.tolist()):
         here = start - node
         while max(abs((goal := end - node).real), abs(goal.imag)) >= 1:
-            fraction = min(_crossing(here.real, goal.real), _crossing(here.imag, goal.imag))
-            here += fraction * (goal - here)
+            # As far as the first coordinate to reach 1 or -1.
+            ways = (here.real, goal.real), (here.imag, goal.imag)
+            fractions = ((math.copysign(1, b) - a) / (b - a) for a, b in ways if abs(b) > 1)
+            here += min(fractions, default=1) * (goal - here)
             steps.append((round(here.real), round(here.imag)))
             node, here = node + complex(*steps[-1]), here - complex(*steps[-1])
     return np.array(steps, np.int64).reshape(-1, 2)
-
-
-def _crossing(start: float, end: float) -> float:
-    """The fraction of the way from start to end at which a coordinate reaches 1 or -1."""
-    return (math.copysign(1, end) - start) / (end - start) if abs(end) > 1 else 1.0
 
 
 def _in_four_directions(code: IntArray) -> IntArray:
@@ -115,8 +119,7 @@ def chain_code(points: ArrayLike, *, directions: int = 8, length: float = 1) -> 
     outline = as_points(points)
     path = np.vstack([outline, outline[:1]]) - outline[0]
     steps = np.diff(path, axis=0)
-    if float(abs(steps).sum()) / length > MAX_DIGITS:
-        raise ValueError(f"The code could have over {MAX_DIGITS:,} digits. Use a greater length.")
+    require_at_most(float(abs(steps).sum()) / length, MAX_DIGITS, "steps", "Use a greater length.")
     if not (length == 1 and steps.dtype == np.int64 and (abs(steps).max(axis=1) == 1).all()):
         # The points are not neighbours on the grid, so take nodes along the way that are.
         # Rounded, so that a point on a grid line is not a hair short of it.

@@ -5,14 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featlab.shape.outline_points import (
-    MAX_POINTS,
-    ComplexArray,
-    as_points,
-    from_complex,
-    to_complex,
-)
-from featlab.validation import FloatArray, IntArray, as_count, as_numbers, require_finite
+from featlab.shape.outline_points import MAX_POINTS, as_points, from_complex, to_complex
+from featlab.validation import ComplexArray, FloatArray, IntArray, as_count, as_finite
 
 MAX_HARMONICS = 1000
 
@@ -123,14 +117,12 @@ def nearest_signatures(
     >>> nearest_signatures([0, 0], [[3, 4], [0, 1], [6, 8]], count=2)
     SignatureMatches(indices=array([1, 0]), distances=array([1., 5.]))
     """
-    query, rows = as_numbers(signature, "signature"), as_numbers(collection, "collection")
+    query, rows = as_finite(signature, "signature"), as_finite(collection, "collection")
     if query.ndim != 1 or rows.shape[1:] != query.shape:
         raise ValueError(
             f"The signature has shape {query.shape} and the collection {rows.shape}. Give one "
             "signature, and a collection of them in rows, all with the same number of harmonics."
         )
-    require_finite(query, "signature")
-    require_finite(rows, "collection")
-    distances = np.linalg.norm(rows - query.astype(float), axis=1)
+    distances = np.linalg.norm(rows - query, axis=1)
     nearest = np.argsort(distances, kind="stable")[: as_count(count, "count")]
     return SignatureMatches(nearest, distances[nearest])

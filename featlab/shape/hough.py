@@ -1,15 +1,26 @@
 """The Hough transform, for straight lines and for circles (lesson 06)."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.compiling import kernel
+from featlab.images.colour import strip_rows
 from featlab.images.directions import to_xy
 from featlab.images.extent import pixels_of
 from featlab.shape.outline_points import from_complex
-from featlab.validation import Array, BoolArray, FloatArray, as_count, as_mask, as_numbers, as_real
+from featlab.validation import (
+    Array,
+    BoolArray,
+    FloatArray,
+    as_count,
+    as_mask,
+    as_numbers,
+    as_real,
+    require_at_most,
+)
 
 MAX_CELLS = 1_000_000_000
 MAX_VOTES = 50_000_000_000
@@ -39,13 +50,11 @@ class Line(NamedTuple):
         return from_complex(normal * (self.rho + np.array([-1j, 1j]) * diagonal))
 
 
-def _require_affordable(cells: int, votes: int) -> None:
+def _require_affordable(cells: int, votes: float) -> None:
     """Refuse an accumulator that would not fit in memory, or would take minutes to fill."""
-    if cells > MAX_CELLS or votes > MAX_VOTES:
-        raise ValueError(
-            f"That needs {cells:,} cells and {votes:,} votes; the limits are {MAX_CELLS:,} and "
-            f"{MAX_VOTES:,}. Scale the image down, thin its edges, or try fewer angles or radii."
-        )
+    remedy = "Scale the image down, thin its edges, or try fewer angles or radii."
+    require_at_most(cells, MAX_CELLS, "cells", remedy)
+    require_at_most(votes, MAX_VOTES, "votes", remedy)
 
 
 @kernel
@@ -83,8 +92,8 @@ def line_votes(edges: ArrayLike, *, angles: int = 180) -> LineVotes:
     return LineVotes(votes, theta, rho)
 
 
-def _near(x: Array, y: Array, theta: float, rho: float, distance: float) -> BoolArray:
-    return abs(x * np.cos(np.radians(theta)) + y * np.sin(np.radians(theta)) - rho) <= distance
+def _rho(x: Array, y: Array, theta: float) -> FloatArray:
+    return x * np.cos(np.radians(theta)) + y * np.sin(np.radians(theta))
 
 
 def _fit_line(x: Array, y: Array) -> tuple[float, float]:
@@ -93,7 +102,7 @@ def _fit_line(x: Array, y: Array) -> tuple[float, float]:
     along = np.degrees(np.arctan2(2 * dx @ dy, dx @ dx - dy @ dy)) / 2
     # Rounded, so that an upright line is at 0 degrees and never at 179.999...
     theta = round(float(along) + 90, 9) % 180
-    return theta, float(x.mean() * np.cos(np.radians(theta)) + y.mean() * np.sin(np.radians(theta)))
+    return theta, float(_rho(x.mean(), y.mean(), theta))
 
 
 def hough_lines(
@@ -123,11 +132,11 @@ def hough_lines(
     lines: list[Line] = []
     while len(lines) < count and len(x) >= fewest:
         k, j = np.unravel_index(table.votes.argmax(), table.votes.shape)
-        on_line = _near(x, y, table.theta[k], table.rho[j], tolerance)
+        on_line = abs(_rho(x, y, table.theta[k]) - table.rho[j]) <= tolerance
         # A long line between two angles leaves the band; each fit brings more of it in.
         for _ in range(6):
             theta, rho = _fit_line(x[on_line], y[on_line])
-            before, on_line = on_line, _near(x, y, theta, rho, tolerance)
+            before, on_line = on_line, abs(_rho(x, y, theta) - rho) <= tolerance
             if np.array_equal(before, on_line):
                 break
         pixels = int(np.count_nonzero(on_line))
@@ -149,55 +158,33 @@ class Circle(NamedTuple):
     share: float
 
 
-@kernel
-def _vote_for_centres(votes: Array, pixels: Array, ring: Array, vote: int) -> None:
-    """Each edge pixel votes for every centre on a ring around itself. Indices are flat."""
-    for step in ring:
-        for pixel in pixels:
-            votes[np.uintp(pixel + step)] += vote
+def _ring(radius: int, width: int) -> Array:
+    """The steps whose length rounds to the radius, in a flattened image of this width."""
+    steps = np.arange(-radius, radius + 1, dtype=np.int32)
+    squared = steps[:, None] ** 2 + steps**2
+    down, across = np.nonzero((squared > radius**2 - radius) & (squared <= radius**2 + radius))
+    return (down - radius) * width + across - radius
 
 
-def _as_radii(radii: ArrayLike) -> Array:
-    given = as_numbers(radii, "list of radii").ravel()
-    if not ((given >= 1) & (given <= MAX_RADIUS) & (given == given.round())).all():
-        raise ValueError(
-            f"Radii must be whole numbers of pixels from 1 to {MAX_RADIUS:,}, such as range(20, 40)."
-        )
-    return given.astype(np.int64)
+def _vote_for_centres(votes: Array, pixels: Array, rings: list[Array], vote: int) -> None:
+    """At every radius, each edge pixel votes for the centres on a ring around itself."""
+    for plane, ring in zip(votes, rings, strict=True):
+        for some in strip_rows(len(pixels), len(ring)):
+            np.add.at(plane.ravel(), np.add.outer(pixels[some], ring).ravel(), np.int16(vote))
 
 
-class _CircleAccumulator:
-    """One plane of votes a radius, with a margin so wide that no vote falls outside."""
-
-    def __init__(self, edges: ArrayLike, radii: ArrayLike) -> None:
-        mask, self.radii = as_mask(edges, allow_empty=True), _as_radii(radii)
-        self.margin = margin = int(self.radii.max())
-        height, self.width = (side + 2 * margin for side in mask.shape)
-        votes = int(2 * np.pi * self.radii.sum() * np.count_nonzero(mask))
-        _require_affordable(len(self.radii) * height * self.width, votes)
-        self.pixels = np.flatnonzero(np.pad(mask, margin))
-        self.rings = [self._ring(radius) for radius in self.radii]
-        self.votes = np.zeros((len(self.radii), height * self.width), np.int16)
-        self.cast(self.pixels, 1)
-
-    def _ring(self, radius: int) -> Array:
-        """The flat steps whose length rounds to the radius."""
-        steps = np.arange(-radius, radius + 1, dtype=np.int32)
-        squared = steps[:, None] ** 2 + steps**2
-        down, across = np.nonzero((squared > radius**2 - radius) & (squared <= radius**2 + radius))
-        return (down - radius) * self.width + across - radius
-
-    def cast(self, pixels: Array, vote: int) -> None:
-        for plane, ring in zip(self.votes, self.rings, strict=True):
-            _vote_for_centres(plane, pixels, ring, vote)
-
-    def withdraw(self, row: int, col: int, radius: int) -> None:
-        """Take back the votes of the pixels along this circle."""
-        rows, cols = np.divmod(self.pixels, self.width)
-        squared = (rows - self.margin - row) ** 2 + (cols - self.margin - col) ** 2
-        on_circle = abs(np.sqrt(squared) - radius) <= _BAND
-        self.cast(self.pixels[on_circle], -1)
-        self.pixels = self.pixels[~on_circle]
+def _accumulate(edges: ArrayLike, radii: ArrayLike) -> tuple[Array, Array, list[Array], list[int]]:
+    """The votes, with a margin that holds them all; the voters, the rings, and the radii."""
+    mask, r = as_mask(edges, allow_empty=True), as_numbers(radii, "list of radii").ravel()
+    if not np.isin(r, range(1, MAX_RADIUS + 1)).all():
+        raise ValueError(f"Radii must be whole numbers from 1 to {MAX_RADIUS:,}, like range(5, 9).")
+    whole, margin = r.astype(int).tolist(), int(r.max())
+    shape = len(r), len(mask) + 2 * margin, mask.shape[1] + 2 * margin
+    _require_affordable(math.prod(shape), 2 * np.pi * sum(whole) * np.count_nonzero(mask))
+    votes, pixels = np.zeros(shape, np.int16), np.flatnonzero(np.pad(mask, margin))
+    rings = [_ring(radius, shape[2]) for radius in whole]
+    _vote_for_centres(votes, pixels, rings, 1)
+    return votes, pixels, rings, whole
 
 
 def circle_votes(edges: ArrayLike, radii: ArrayLike) -> Array:
@@ -208,9 +195,8 @@ def circle_votes(edges: ArrayLike, radii: ArrayLike) -> Array:
            [2, 4, 2],
            [2, 2, 2]], dtype=int16)
     """
-    table = _CircleAccumulator(edges, radii)
-    inner = slice(table.margin, -table.margin)
-    return table.votes.reshape(len(table.radii), -1, table.width)[:, inner, inner]
+    votes, *_, radii = _accumulate(edges, radii)
+    return votes[:, max(radii) : -max(radii), max(radii) : -max(radii)]
 
 
 def hough_circles(
@@ -230,17 +216,18 @@ def hough_circles(
     """
     count = as_count(count, "count")
     min_share = as_real(min_share, "min_share", above=0, at_most=1)
-    table = _CircleAccumulator(edges, radii)
+    votes, pixels, rings, radii = _accumulate(edges, radii)
     circles: list[Circle] = []
     # Votes only fall, so a plane need be searched again only when its last best share leads.
-    best = np.ones(len(table.radii))
+    best, margin, width = np.ones(len(radii)), max(radii), votes.shape[2]
     while len(circles) < count and best.max() >= min_share:
         k = best.argmax()
-        cell = int(table.votes[k].argmax())
-        share = int(table.votes[k, cell]) / len(table.rings[k])
+        row, col = divmod(int(votes[k].argmax()), width)
+        share = int(votes[k, row, col]) / len(rings[k])
         if share == best[k]:
-            row, col = (index - table.margin for index in divmod(cell, table.width))
-            circles.append(Circle(row, col, int(table.radii[k]), share))
-            table.withdraw(*circles[-1][:3])
+            circles.append(Circle(row - margin, col - margin, radii[k], share))
+            near = abs(np.hypot(pixels // width - row, pixels % width - col) - radii[k]) <= _BAND
+            _vote_for_centres(votes, pixels[near], rings, -1)
+            pixels = pixels[~near]
         best[k] = share
     return circles

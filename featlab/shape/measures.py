@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.shape.boundary import smooth_stairs, staircases
-from featlab.shape.outline_points import ComplexArray, Polygons, as_spacing, from_complex
+from featlab.shape.outline_points import Polygons, as_spacing, from_complex
 from featlab.shape.runs import Runs, find_runs
-from featlab.validation import Array, FloatArray, as_mask
+from featlab.validation import Array, ComplexArray, FloatArray, as_mask
 
 
 class Features(NamedTuple):
@@ -101,7 +101,7 @@ def _convex_hulls(runs: Runs) -> Polygons:
     z, region = np.append(left, right[::-1]), np.append(region, region[::-1])
     order = np.argsort(region, kind="stable")
     hulls = Polygons(z[order], region[order])
-    distinct = hulls.z != hulls.z[hulls.after]
+    distinct = hulls.sides != 0
     hulls = Polygons(hulls.z[distinct], hulls.polygon[distinct])
     while not (convex := hulls.turns() > 0).all():
         hulls = Polygons(hulls.z[convex], hulls.polygon[convex])
@@ -151,7 +151,5 @@ def bounding_rectangle(mask: ArrayLike) -> Rectangle:
     """
     corner, along, base, height = fit_rectangle(_convex_hulls(find_runs(as_mask(mask))).z)
     corners = corner + along * np.array([0, base, base + 1j * height, 1j * height])
-    angle = float(np.angle(along, deg=True)) + 90 * (height > base)
-    return Rectangle(
-        from_complex(corners), max(base, height), min(base, height), 90 - (90 - angle) % 180
-    )
+    angle = 90 - (90 - float(np.angle(along, deg=True)) - 90 * (height > base)) % 180
+    return Rectangle(from_complex(corners), max(base, height), min(base, height), angle)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from featlab.compiling import kernel
 from featlab.shape.outline_points import as_spacing
 from featlab.shape.runs import Runs
-from featlab.validation import BoolArray, FloatArray, as_mask
+from featlab.validation import Array, BoolArray, FloatArray, as_mask
 
 _P, _Q = np.indices((4, 4))
 
@@ -49,18 +49,20 @@ def raw_moments(mask: ArrayLike) -> FloatArray:
     return _moments_about(np.ascontiguousarray(as_mask(mask)), 0.0, 0.0)
 
 
-def _centroid(f: BoolArray) -> tuple[float, float]:
-    m = _moments_about(f, 0.0, 0.0)
-    return float(0 - m[0, 1] / m[0, 0]), float(m[1, 0] / m[0, 0])
-
-
 def centroid(mask: ArrayLike) -> tuple[float, float]:
     """The balance point x̄ = m10 / m00, ȳ = m01 / m00, given as (row, col) (lesson 05).
 
     >>> centroid([[0, 1, 1]])
     (0.0, 1.5)
     """
-    return _centroid(np.ascontiguousarray(as_mask(mask)))
+    return _about_centroid(as_mask(mask))[:2]
+
+
+def _about_centroid(mask: BoolArray) -> tuple[float, float, FloatArray]:
+    """The centroid's row and column, and the moments about it."""
+    m = _moments_about(f := np.ascontiguousarray(mask), 0.0, 0.0)
+    x, y = float(m[1, 0] / m[0, 0]), float(m[0, 1] / m[0, 0])
+    return 0 - y, x, _moments_about(f, x, y)
 
 
 def central_moments(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> FloatArray:
@@ -70,33 +72,24 @@ def central_moments(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> Flo
     >>> print(mu[2, 0], mu[0, 2])
     10.0 2.0
     """
-    f = np.ascontiguousarray(as_mask(mask))
-    row, col = _centroid(f)
-    return _in_units(_moments_about(f, col, -row), spacing)
+    return _in_units(_about_centroid(as_mask(mask))[2], spacing)
 
 
-def region_moments(
-    runs: Runs, spacing: ArrayLike | None = None
-) -> tuple[FloatArray, FloatArray, FloatArray]:
+def region_moments(runs: Runs, spacing: ArrayLike | None = None) -> tuple[Array, Array, Array]:
     """The centroids' rows and columns, and the central moments, of many regions at once."""
-    centroids, mu = np.empty((2, len(runs.label))), np.empty((4, 4, len(runs.label)))
-    for k, ((rows, cols), mask) in enumerate(runs.masks()):
-        f = np.ascontiguousarray(mask)
-        row, col = _centroid(f)
-        centroids[:, k] = rows.start + row, cols.start + col
-        mu[:, :, k] = _moments_about(f, col, -row)
-    return centroids[0], centroids[1], _in_units(mu, spacing)
+    centroids, mu = np.empty((len(runs.label), 2)), np.empty((4, 4, len(runs.label)))
+    for k, (_, mask) in enumerate(runs.masks()):
+        *centroids[k], mu[:, :, k] = _about_centroid(mask)
+    rows, cols = (centroids + runs.boxes()[:, :2]).T
+    return rows, cols, _in_units(mu, spacing)
 
 
 def _in_units(mu: FloatArray, spacing: ArrayLike | None) -> FloatArray:
     """Central moments in the spacing's units. Where symmetry makes one 0, it is 0 and not ±1e-12."""
     radius = np.sqrt((mu[2, 0] + mu[0, 2]) / mu[0, 0])
     typical = mu[0, 0] * np.power.outer(radius, _P + _Q).T
-    mu = np.where(abs(mu) > 1e-11 * typical, mu, 0.0)
-    if spacing is None:
-        return mu
     dy, dx = as_spacing(spacing)
-    return (mu.T * (dx**_P * dy**_Q * dx * dy).T).T
+    return (np.where(abs(mu) > 1e-11 * typical, mu, 0.0).T * (dx**_P * dy**_Q * dx * dy).T).T
 
 
 def normalize_moments(mu: FloatArray) -> FloatArray:
@@ -172,10 +165,8 @@ def equivalent_ellipse(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> 
     >>> equivalent_ellipse([[0, 1], [1, 0]]).angle
     45.0
     """
-    f = np.ascontiguousarray(as_mask(mask))
-    row, col = _centroid(f)
-    mu = _in_units(_moments_about(f, col, -row), spacing)
-    return Ellipse(row, col, *map(float, ellipse_of(mu)))
+    row, col, mu = _about_centroid(as_mask(mask))
+    return Ellipse(row, col, *map(float, ellipse_of(_in_units(mu, spacing))))
 
 
 def hu_signature(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> FloatArray:

@@ -4,6 +4,7 @@ A structuring element is the radius of a disc, or a mask with odd sides whose mi
 All that lies beyond the image is background, so a result does not depend on the margin.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +15,19 @@ from skimage.morphology import skeletonize
 from featlab.compiling import kernel
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.extent import box_around, pixels_of
-from featlab.validation import Array, BoolArray, FloatArray, as_count, as_mask
+from featlab.shape.runs import find_runs
+from featlab.validation import (
+    Array,
+    BoolArray,
+    FloatArray,
+    as_choice,
+    as_count,
+    as_mask,
+    require_at_most,
+)
 
 MAX_RADIUS = 2000
+_Operation = Callable[[BoolArray, BoolArray], BoolArray]
 
 
 def structuring_element(radius: int, shape: str = "disc") -> BoolArray:
@@ -37,9 +48,7 @@ def structuring_element(radius: int, shape: str = "disc") -> BoolArray:
         "horizontal": lambda: x[None] <= radius,
         "vertical": lambda: y <= radius,
     }
-    if shape not in shapes:
-        raise ValueError(f"There is no element {shape!r}. Choose from {', '.join(shapes)}.")
-    return shapes[shape]()
+    return shapes[as_choice(shape, "The element's shape", shapes)]()
 
 
 def _as_element(element: ArrayLike) -> BoolArray:
@@ -55,13 +64,6 @@ def _as_element(element: ArrayLike) -> BoolArray:
     return as_mask(element)
 
 
-def _runs(element: BoolArray) -> list[tuple[int, int, int]]:
-    """The (length, row, first column) of each unbroken stretch of a row, shortest first."""
-    rows, cols = np.nonzero(np.diff(element, prepend=False, append=False))
-    lengths = cols[1::2] - cols[::2]
-    return sorted(zip(lengths.tolist(), rows[::2].tolist(), cols[::2].tolist(), strict=True))
-
-
 def _combine_shifts(mask: BoolArray, element: BoolArray, combine: np.ufunc) -> BoolArray:
     """Combine mask[p + b] over every b of the element, a whole run of b at a time."""
     (rows, cols), (tall, wide) = mask.shape, element.shape
@@ -71,7 +73,8 @@ def _combine_shifts(mask: BoolArray, element: BoolArray, combine: np.ufunc) -> B
     # Laid out in one row, any shift is a slice. run[i] combines `length` pixels from i onwards.
     run, length = padded.ravel(), 1
     result = np.full(rows * width, combine.identity, bool)
-    for wanted, row, col in _runs(element):
+    runs = find_runs(element)
+    for wanted, row, col in sorted(zip(runs.stop - runs.start, runs.row, runs.start, strict=True)):
         while length < wanted:
             step = min(length, wanted - length)
             run, length = combine(run[:-step], run[step:]), length + step
@@ -98,11 +101,14 @@ def dilation(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
     return _combine_shifts(as_mask(mask, allow_empty=True), reflected, np.logical_or)
 
 
-def _with_margin(mask: ArrayLike, element: BoolArray) -> tuple[BoolArray, tuple[slice, slice]]:
-    """The mask with room for the element's origin to pass its border, and the way back."""
-    inside = as_mask(mask, allow_empty=True)
+def _in_turn(
+    first: _Operation, second: _Operation, mask: ArrayLike, element: ArrayLike
+) -> BoolArray:
+    """Both operations, with room between them for the element's origin to pass the border."""
+    inside, element = as_mask(mask, allow_empty=True), _as_element(element)
     (rows, cols), (top, left) = inside.shape, (side // 2 for side in element.shape)
-    return np.pad(inside, ((top,), (left,))), np.s_[top : top + rows, left : left + cols]
+    padded = np.pad(inside, ((top,), (left,)))
+    return second(first(padded, element), element)[top : top + rows, left : left + cols]
 
 
 def opening(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
@@ -111,9 +117,7 @@ def opening(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
     >>> opening([[1, 1, 1, 1, 0, 1]], [[1, 1, 1]]).astype(int)
     array([[1, 1, 1, 1, 0, 0]])
     """
-    element = _as_element(element)
-    padded, image = _with_margin(mask, element)
-    return dilation(erosion(padded, element), element)[image]
+    return _in_turn(erosion, dilation, mask, element)
 
 
 def closing(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
@@ -122,9 +126,7 @@ def closing(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
     >>> closing([[1, 1, 0, 1, 0, 0]], [[1, 1, 1]]).astype(int)
     array([[1, 1, 1, 1, 0, 0]])
     """
-    element = _as_element(element)
-    padded, image = _with_margin(mask, element)
-    return erosion(dilation(padded, element), element)[image]
+    return _in_turn(dilation, erosion, mask, element)
 
 
 @kernel
@@ -153,8 +155,9 @@ def size_map(mask: ArrayLike) -> Array:
     padded = np.pad(as_mask(mask, allow_empty=True), 1)
     # The radius of the largest disc that fits when centred on each pixel.
     fit = np.ceil(ndimage.distance_transform_edt(padded)).astype(np.int32) - 1
-    if fit.max() > MAX_RADIUS:
-        raise ValueError(f"The shape holds a disc of radius over {MAX_RADIUS:,}. Scale it down.")
+    require_at_most(
+        fit.max(), MAX_RADIUS, "pixels in the radius of a disc", "Scale the shape down."
+    )
     width, sizes = fit.shape[1], fit.ravel()
     centres = np.flatnonzero(sizes > 0)
     # A disc lies within any larger one that is centred on the next pixel.
@@ -187,16 +190,6 @@ class Skeleton(NamedTuple):
     junctions: Array
 
 
-def _links(thin: BoolArray, pixels: Array) -> BoolArray:
-    """links[i, k] says whether pixel i is joined to its neighbour in chain direction k."""
-    rows, cols = np.moveaxis(pixels[:, None] + NEIGHBOURS + 1, -1, 0)
-    links = np.pad(thin, 1)[rows, cols]
-    # A diagonal that only cuts the corner of two straight links would make a bend a junction.
-    straight = links[:, ::2]
-    links[:, 1::2] &= ~(straight | np.roll(straight, -1, axis=1))
-    return links
-
-
 def skeleton(mask: ArrayLike) -> Skeleton:
     """Thin a shape to lines one pixel wide, keeping its components and holes (lesson 06).
 
@@ -213,7 +206,10 @@ def skeleton(mask: ArrayLike) -> Skeleton:
     thin = np.zeros(inside.shape, bool)
     thin[box] = skeletonize(inside[box])
     pixels = pixels_of(thin)
-    links = _links(thin, pixels)
+    # links[i, k] says whether pixel i is joined to its neighbour in chain direction k.
+    links = np.pad(thin, 1)[*np.moveaxis(pixels[:, None] + NEIGHBOURS + 1, -1, 0)]
+    # A diagonal that only cuts the corner of two straight links would make a bend a junction.
+    links[:, 1::2] &= ~(links[:, ::2] | np.roll(links[:, ::2], -1, axis=1))
     length = links.sum(axis=0) @ np.hypot(*NEIGHBOURS.T) / 2
     degree = links.sum(axis=1)
     forks, marked = pixels[degree > 2], np.zeros_like(thin)

@@ -1,12 +1,19 @@
 """Outlines as (row, col) points or as complex numbers, in pixels or in millimetres."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from featlab.images.directions import to_rowcol, to_xy
-from featlab.validation import Array, FloatArray, IntArray, as_numbers, as_real, require_finite
-
-ComplexArray = NDArray[np.complex128]
+from featlab.validation import (
+    Array,
+    ComplexArray,
+    FloatArray,
+    IntArray,
+    as_numbers,
+    as_real,
+    require_at_most,
+    require_finite,
+)
 
 MAX_POINTS = 5_000_000
 # Far beyond any image, and small enough that sums and squares of distances cannot overflow.
@@ -16,18 +23,14 @@ MAX_COORDINATE = 10**12
 def as_points(points: ArrayLike) -> Array:
     """A new (n, 2) array of finite (row, col) points."""
     if isinstance(points, np.ndarray) and points.dtype.kind == "c":
-        raise TypeError(
-            "An outline is (row, col) points, not complex numbers. "
-            "Convert u = x + iy with numpy.column_stack([-u.imag, u.real])."
-        )
+        raise TypeError("Give points, not complex numbers: numpy.column_stack([-u.imag, u.real]).")
     array = as_numbers(points, "outline")
     if array.ndim != 2 or array.shape[1] != 2 or array.dtype == bool:
         raise ValueError(
             f"An outline is an (n, 2) array of (row, col) points, but this is {array.dtype.name} of "
             f"shape {array.shape}. To get one from a mask, use featlab.shape.trace_boundary(mask)."
         )
-    if len(array) > MAX_POINTS:
-        raise ValueError(f"The outline has over {MAX_POINTS:,} points. Scale the shape down.")
+    require_at_most(len(array), MAX_POINTS, "points", "Scale the shape down.")
     require_finite(array, "outline")
     if array.max() > MAX_COORDINATE or array.min() < -MAX_COORDINATE:
         raise ValueError(f"The outline reaches beyond {MAX_COORDINATE:,}. Scale the shape down.")
@@ -41,10 +44,8 @@ def as_spacing(spacing: ArrayLike | None) -> tuple[float, float]:
         return 1, 1
     if np.shape(spacing) not in ((), (2,)):
         raise ValueError(f"spacing must be one number, or (row, col), not {spacing!r}.")
-    height, width = (
-        as_real(side, "spacing", at_least=1e-12, at_most=1e12)
-        for side in np.broadcast_to(spacing, 2)
-    )
+    sides = np.broadcast_to(spacing, 2)
+    height, width = (as_real(side, "spacing", at_least=1e-12, at_most=1e12) for side in sides)
     return height, width
 
 
@@ -61,7 +62,7 @@ def from_complex(u: ComplexArray) -> FloatArray:
 class Polygons:
     """Many closed polygons in one array: the point z[i] = x + iy belongs to polygon[i].
 
-    Its neighbours along that polygon are z[before[i]] and z[after[i]].
+    Its neighbours along that polygon are z[before[i]] and z[after[i]], and sides[i] leads on.
     """
 
     def __init__(self, z: ComplexArray, polygon: IntArray) -> None:
@@ -70,6 +71,7 @@ class Polygons:
         self.before, self.after = np.arange(-1, len(z) - 1), np.arange(1, len(z) + 1)
         last = np.append(self.first, len(z))[1:] - 1
         self.before[self.first], self.after[last] = last, self.first
+        self.sides = z[self.after] - z
 
     def scaled(self, height: float, width: float) -> "Polygons":
         return Polygons(width * self.z.real + 1j * height * self.z.imag, self.polygon)
@@ -79,13 +81,11 @@ class Polygons:
 
     def turns(self) -> FloatArray:
         """The cross product of the sides that meet at each point: positive for a left turn."""
-        sides = self.z[self.after] - self.z
-        return (sides[self.before].conj() * sides).imag
+        return (self.sides[self.before].conj() * self.sides).imag
 
     def lengths(self) -> FloatArray:
-        return np.add.reduceat(abs(self.z[self.after] - self.z), self.first)
+        return np.add.reduceat(abs(self.sides), self.first)
 
     def areas(self) -> FloatArray:
         """The shoelace formula, which is negative for a clockwise polygon."""
-        sides = self.z[self.after] - self.z
-        return np.add.reduceat((self.z.conj() * sides).imag, self.first) / 2
+        return np.add.reduceat((self.z.conj() * self.sides).imag, self.first) / 2

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull, QhullError
 
-from featlab.shape.outline_points import ComplexArray, as_points, to_complex
-from featlab.validation import Array, as_real
+from featlab.shape.outline_points import as_points, to_complex
+from featlab.validation import Array, ComplexArray, as_real
 
 
 class Split(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featlab.validation import Array, BoolArray, IntArray
+from featlab.validation import Array, BoolArray, IntArray, require_at_most
 
 MAX_RUNS = 20_000_000
 MAX_BOX_PIXELS = 4_000_000_000
@@ -34,11 +34,9 @@ class Runs(NamedTuple):
     def masks(self) -> Iterator[tuple[tuple[slice, slice], BoolArray]]:
         """Each region's upright bounding box, and its mask within that box."""
         boxes = self.boxes()
-        if (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() > MAX_BOX_PIXELS:
-            raise ValueError(
-                f"The regions are so scattered that their boxes cover over {MAX_BOX_PIXELS:,} "
-                "pixels. Give each connected part its own label."
-            )
+        covered = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum()
+        remedy = "The regions are scattered: give each connected part its own label."
+        require_at_most(covered, MAX_BOX_PIXELS, "pixels in bounding boxes", remedy)
         for label, (top, left, bottom, right) in zip(self.label, boxes.tolist(), strict=True):
             box = np.s_[top:bottom, left:right]
             yield box, self.image[box] == label
@@ -52,11 +50,8 @@ def find_runs(labels: Array) -> Runs:
     """
     begins = np.ones(labels.shape, bool)
     np.not_equal(labels[:, 1:], labels[:, :-1], out=begins[:, 1:])
-    if np.count_nonzero(begins) > MAX_RUNS:
-        raise ValueError(
-            f"The regions change over {MAX_RUNS:,} times along the rows. "
-            "Remove the speckle, or measure the image in tiles."
-        )
+    remedy = "Remove the speckle, or measure in tiles."
+    require_at_most(np.count_nonzero(begins), MAX_RUNS, "changes along the rows", remedy)
     places = np.flatnonzero(begins)
     lengths = np.diff(places, append=labels.size)
     row, start = np.divmod(places, labels.shape[1])

@@ -33,8 +33,8 @@ def _radii(inside: BoolArray, dy: float, dx: float) -> tuple[float, float, float
     stairs, _ = staircases(find_runs(inside))
     r = np.hypot(*((from_complex(smooth_stairs(stairs).z) - centroid(inside)) * (dy, dx)).T)
     # With oblong pixels the points crowd along one axis, so each counts by the edges beside it.
-    z = stairs.scaled(dy, dx).z
-    weights = abs(z[stairs.after] - z) + abs(z - z[stairs.before])
+    edges = abs(stairs.scaled(dy, dx).sides)
+    weights = edges + edges[stairs.before]
     mean = np.average(r, weights=weights)
     deviation = np.sqrt(np.average((r - mean) ** 2, weights=weights))
     return r.min() / r.max(), mean / r.max(), deviation / mean

@@ -11,6 +11,7 @@ from featlab.validation import (
     BoolArray,
     FloatArray,
     IntArray,
+    as_choice,
     as_count,
     as_numbers,
     as_region,
@@ -29,12 +30,7 @@ def offset(angle: int, distance: int = 1) -> tuple[int, int]:
     (-2, 2)
     """
     distance = as_count(distance, "distance", 1, 2**31)
-    if np.ndim(angle) or angle not in _STEPS:
-        raise ValueError(
-            f"angle must be one of {', '.join(map(str, _STEPS))}, in degrees, not {angle!r}. "
-            "For the four directions at once, use glcm_directions."
-        )
-    down, right = _STEPS[angle]
+    down, right = _STEPS[as_choice(angle, "angle, in degrees,", _STEPS)]
     return down * distance, right * distance
 
 
@@ -63,7 +59,7 @@ def number_levels(
 
 
 @kernel
-def count_pairs(grey: Array, down: int, right: int, counts: Array) -> None:
+def _count_pairs(grey: Array, down: int, right: int, counts: Array) -> None:
     """Add 1 to counts[q, r] for each pixel of level q whose partner has level r."""
     (rows, cols), size = grey.shape, len(counts)
     left, width = max(0, -right), max(0, cols - abs(right))
@@ -82,7 +78,7 @@ def count_directions(
     matrices = np.empty((len(angles), size, size), np.int64)
     for angle, matrix in zip(angles, matrices, strict=True):
         counts = np.zeros((size, size), np.int32)
-        count_pairs(grey, *offset(angle, distance), counts)
+        _count_pairs(grey, *offset(angle, distance), counts)
         matrix[:] = counts + counts.T if symmetric else counts
     return matrices
 
@@ -162,12 +158,7 @@ def as_counts(counts: ArrayLike) -> Array:
     return array
 
 
-def normalize(counts: ArrayLike) -> FloatArray:
-    """H(q, r) = counts[q, r] / the number of pairs (lesson 07).
-
-    >>> normalize([[3, 1], [0, 0]])[0]
-    array([0.75, 0.25])
-    """
+def _normalized(counts: ArrayLike) -> FloatArray:
     array = as_counts(counts)
     return array / array.sum(axis=(-2, -1), keepdims=True, dtype=np.float64)
 
@@ -178,7 +169,7 @@ def marginals(counts: ArrayLike) -> tuple[FloatArray, FloatArray]:
     >>> marginals([[3, 1], [0, 0]])
     (array([1., 0.]), array([0.75, 0.25]))
     """
-    H = normalize(counts)
+    H = _normalized(counts)
     return H.sum(axis=-1), H.sum(axis=-2)
 
 
@@ -188,7 +179,7 @@ def difference_histogram(counts: ArrayLike) -> FloatArray:
     >>> 9 * difference_histogram([[2, 2, 0], [0, 1, 0], [2, 1, 1]])
     array([4., 3., 2.])
     """
-    H = normalize(counts)
+    H = _normalized(counts)
     q, r = np.indices(H.shape[-2:])
     return group_sums(H.reshape(*H.shape[:-2], -1), np.abs(q - r).ravel())
 

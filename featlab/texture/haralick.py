@@ -1,12 +1,12 @@
 """The chapter's ten features of a co-occurrence matrix (lesson 07)."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.images.levels import Limits, robust_limits
+from featlab.statistical.histograms import entropy
 from featlab.texture.cooccurrence import (
     ANGLES,
     as_counts,
@@ -14,7 +14,7 @@ from featlab.texture.cooccurrence import (
     group_sums,
     number_levels,
 )
-from featlab.validation import Array, FloatArray, as_base, as_region
+from featlab.validation import Array, FloatArray, as_region
 
 
 class GLCMFeatures(NamedTuple):
@@ -51,14 +51,14 @@ def glcm_features(counts: ArrayLike, *, base: float = 10) -> GLCMFeatures:
     mean_q, mean_r = H @ q, H @ r
     sigma_q, sigma_r = _deviation(H @ q**2, mean_q), _deviation(H @ r**2, mean_r)
     found = GLCMFeatures(
-        entropy=_entropy(H, base),
+        entropy=entropy(H, base),
         asm=np.vecdot(H, H),
         contrast=H @ s**2,
         idm=H @ (1 / (1 + s**2)),
         correlation=_correlation(H @ (q * r) - mean_q * mean_r, sigma_q * sigma_r),
         mean=mean_q,
         deviation=sigma_q,
-        difference_entropy=_entropy(H_d, base),
+        difference_entropy=entropy(H_d, base),
         difference_asm=np.vecdot(H_d, H_d),
         difference_mean=H @ s,
     )
@@ -73,12 +73,6 @@ def _occupied_cells(counts: Array) -> tuple[FloatArray, FloatArray, FloatArray]:
     H /= H.sum(axis=-1, keepdims=True)
     q = np.floor(cells / size)
     return q, cells - q * size, H
-
-
-def _entropy(p: FloatArray, base: float) -> FloatArray:
-    # The floor changes no term but 0 log 0, which it makes 0.
-    floored = np.maximum(p, 1e-300)
-    return np.abs(np.vecdot(p, np.log(floored, out=floored))) / math.log(as_base(base))
 
 
 def _deviation(mean_square: FloatArray, mean: FloatArray) -> FloatArray:

@@ -9,7 +9,7 @@ from featlab.compiling import kernel
 from featlab.images.levels import Limits, robust_limits
 from featlab.texture.cooccurrence import number_levels, offset
 from featlab.texture.haralick import GLCMFeatures
-from featlab.validation import Array, FloatArray, as_base, as_count, as_image
+from featlab.validation import Array, FloatArray, as_base, as_count, as_image, require_at_most
 
 MAX_WINDOW = 501
 MAX_MAP_PIXELS = 50_000_000
@@ -73,12 +73,6 @@ def _slide(
                     maps[index, top, front + 1 - width] = feature
 
 
-def _paired(grey: Array, down: int, right: int) -> Array:
-    """The pixels that have a partner at this offset."""
-    rows, cols = grey.shape
-    return grey[max(0, -down) : rows - max(0, down), max(0, -right) : cols - max(0, right)]
-
-
 def glcm_maps(
     image: ArrayLike,
     *,
@@ -104,8 +98,7 @@ def glcm_maps(
     if window % 2 == 0:
         raise ValueError(f"window must be odd, so that it has a centre. Try {window + 1}.")
     grey = as_image(image)
-    if grey.size > MAX_MAP_PIXELS:
-        raise ValueError(f"Maps take up to {MAX_MAP_PIXELS:,} pixels. Crop or shrink the image.")
+    require_at_most(grey.size, MAX_MAP_PIXELS, "pixels to map", "Crop or shrink the image.")
     down, right = offset(angle, distance)
     if limits is None and levels is not None:
         limits = robust_limits(grey)
@@ -117,8 +110,8 @@ def glcm_maps(
             f"A window of {min(window, rows)} × {min(window, cols)} pixels has no pairs at {angle}° "
             f"and distance {distance}. Shorten the distance, or use a larger window or image."
         )
-    q, r = _paired(grey, down, right), _paired(grey, -down, -right)
-
+    q = grey[max(0, -down) : rows - max(0, down), max(0, -right) : cols - max(0, right)]
+    r = grey[max(0, down) : rows - max(0, -down), max(0, right) : cols - max(0, -right)]
     maps = np.empty((10, rows, cols))
     top, left = min(window // 2, rows - 1), min(window // 2, cols - 1)
     bottom, end = top + len(q) - height + 1, left + q.shape[1] - width + 1

@@ -20,7 +20,6 @@ from featlab.classroom import (
     compare,
     require,
 )
-from featlab.texture.cooccurrence import count_pairs
 from featlab.validation import Array
 
 
@@ -152,7 +151,7 @@ counting = Function(
             "q * levels + r wraps around at 256 in uint8. Convert the image to int first.",
         ),
     ],
-    forbid=[fl.texture.glcm, fl.texture.glcm_directions, count_pairs],
+    forbid=[fl.texture.glcm, fl.texture.glcm_directions],
     largest=1_000_000,
     picture="image",
 )
