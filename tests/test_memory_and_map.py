@@ -8,7 +8,8 @@ from hypothesis.extra.numpy import arrays
 from scipy.spatial.distance import cdist
 
 import featlab as fl
-from featlab.classify import HopfieldMemory, SelfOrganizingMap, kohonen_update
+from featlab.classify import HopfieldMemory, SelfOrganizingMap
+from featlab.classify.networks.kohonen import kohonen_update
 
 
 def test_the_lessons_four_neurons():

@@ -28,7 +28,6 @@ from .networks.hopfield import Recall as Recall
 from .networks.hopfield import settle as settle
 from .networks.kohonen import MapStep as MapStep
 from .networks.kohonen import SelfOrganizingMap as SelfOrganizingMap
-from .networks.kohonen import kohonen_update as kohonen_update
 from .networks.radial_basis import RBFNetwork as RBFNetwork
 from .rules.chest import CHEST_RULES as CHEST_RULES
 from .rules.chest import GROW_RULE as GROW_RULE

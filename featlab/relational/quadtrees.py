@@ -115,24 +115,6 @@ def _spread_and_middle(low: Array, high: Array) -> tuple[Array, Array]:
     return spread, low + (spread // 2).astype(low.dtype)
 
 
-def split_blocks(image: Array, tolerance: float) -> Iterator[Level]:
-    """Starting from the root, cut in four each block whose max - min is above the tolerance."""
-    pyramid = [(image, image)]  # The extremes of every block, from single pixels up to the root.
-    while pyramid[-1][0].size > 1:
-        pyramid.append((_halve(pyramid[-1][0], np.minimum), _halve(pyramid[-1][1], np.maximum)))
-    blocks = np.zeros((1, 2), np.int32)
-    for darkest, brightest in reversed(pyramid):
-        on_image = (blocks[:, 0] < darkest.shape[0]) & (blocks[:, 1] < darkest.shape[1])
-        blocks = blocks.compress(on_image, axis=0)
-        rows, cols = blocks.T
-        spread, middle = _spread_and_middle(darkest[rows, cols], brightest[rows, cols])
-        split = spread > tolerance
-        yield Level(blocks, middle, split)
-        if not split.any():
-            return
-        blocks = (2 * blocks[split, None] + QUARTERS).reshape(-1, 2)
-
-
 def quadtree(image: ArrayLike, tolerance: float = 0) -> Quadtree:
     """Split until max - min <= tolerance in every block (lesson 09).
 
@@ -144,4 +126,15 @@ def quadtree(image: ArrayLike, tolerance: float = 0) -> Quadtree:
     """
     tolerance = as_real(tolerance, "tolerance", at_least=0)
     grey = as_image(image)
-    return Quadtree(grey.shape, tuple(split_blocks(grey, tolerance)))
+    pyramid = [(grey, grey)]  # The extremes of every block, from single pixels up to the root.
+    while pyramid[-1][0].size > 1:
+        pyramid.append((_halve(pyramid[-1][0], np.minimum), _halve(pyramid[-1][1], np.maximum)))
+    levels, blocks = [], np.zeros((1, 2), np.int32)
+    while len(blocks):
+        darkest, brightest = pyramid.pop()
+        on_image = (blocks[:, 0] < darkest.shape[0]) & (blocks[:, 1] < darkest.shape[1])
+        blocks = blocks.compress(on_image, axis=0)
+        spread, middle = _spread_and_middle(darkest[*blocks.T], brightest[*blocks.T])
+        levels.append(Level(blocks, middle, split := spread > tolerance))
+        blocks = (2 * blocks[split, None] + QUARTERS).reshape(-1, 2)
+    return Quadtree(grey.shape, tuple(levels))

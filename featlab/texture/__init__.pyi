@@ -1,12 +1,12 @@
 from .cooccurrence import ANGLES as ANGLES
+from .cooccurrence import GLCMFeatures as GLCMFeatures
 from .cooccurrence import difference_histogram as difference_histogram
 from .cooccurrence import glcm as glcm
 from .cooccurrence import glcm_directions as glcm_directions
+from .cooccurrence import glcm_features as glcm_features
 from .cooccurrence import marginals as marginals
 from .cooccurrence import offset as offset
-from .haralick import GLCMFeatures as GLCMFeatures
-from .haralick import glcm_features as glcm_features
-from .haralick import region_features as region_features
+from .cooccurrence import region_features as region_features
 from .maps import glcm_maps as glcm_maps
 from .spectral import autocorrelation as autocorrelation
 from .spectral import frequencies as frequencies

@@ -1,11 +1,14 @@
-"""The grey-level co-occurrence matrix (GLCM), and the histograms made from it (lesson 07)."""
+"""The grey-level co-occurrence matrix (GLCM), its histograms and its ten features (lesson 07)."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.compiling import kernel
 from featlab.images.directions import NEIGHBOURS
-from featlab.images.levels import Limits, quantize
+from featlab.images.levels import Limits, quantize, robust_limits
+from featlab.statistical.histograms import entropy
 from featlab.validation import (
     Array,
     BoolArray,
@@ -71,7 +74,7 @@ def _count_pairs(grey: Array, down: int, right: int, counts: Array) -> None:
                 counts[q, r] += 1
 
 
-def count_directions(
+def _count_directions(
     grey: Array, size: int, angles: tuple[int, ...], distance: int, symmetric: bool
 ) -> IntArray:
     """One matrix for each angle, from the result of `number_levels`. Some may be empty."""
@@ -119,7 +122,7 @@ def glcm(
            [2, 1, 1]])
     """
     grey, size = number_levels(*as_region(image, mask), levels, limits)
-    counts = count_directions(grey, size, (angle,), distance, symmetric)
+    counts = _count_directions(grey, size, (angle,), distance, symmetric)
     return _require_pairs(counts, (angle,), distance)[0]
 
 
@@ -138,29 +141,31 @@ def glcm_directions(
     array([2, 1, 0, 0])
     """
     grey, size = number_levels(*as_region(image, mask), levels, limits)
-    counts = count_directions(grey, size, ANGLES, distance, symmetric)
+    counts = _count_directions(grey, size, ANGLES, distance, symmetric)
     return _require_pairs(counts, ANGLES, distance)
 
 
-def as_counts(counts: ArrayLike) -> Array:
-    """A co-occurrence matrix, or a stack of them, with some pairs in each."""
+def _occupied_cells(counts: ArrayLike) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """The row q, column r and probability H of each cell that holds pairs. The rest add to no sum."""
     array = as_numbers(counts, "co-occurrence matrix")
-    if array.ndim not in (2, 3) or array.shape[-1] != array.shape[-2]:
+    if array.ndim not in (2, 3) or (size := array.shape[-1]) != array.shape[-2]:
         raise ValueError(
             f"A co-occurrence matrix has shape (L, L), and a stack (n, L, L), not {array.shape}. "
             "Make one with glcm(image), or take [:, :, 0, 0] of scikit-image's result."
         )
-    highest = array.max(axis=(-2, -1))
-    if not (array.min() >= 0 and np.isfinite(highest).all()):
+    cells = np.flatnonzero(array.reshape(-1, size * size).any(axis=0))
+    H = array.reshape(*array.shape[:-2], -1).take(cells, axis=-1).astype(np.float64)
+    if not ((H >= 0) & (np.inf > H)).all():
         raise ValueError("Counts must be finite and not negative. Make them with glcm(image).")
-    if not highest.all():
+    if not H.any(axis=-1).all():
         raise ValueError("The co-occurrence matrix holds no pairs. Try a shorter distance.")
-    return array
+    q = np.floor(cells / size)
+    return q, cells - q * size, H / H.sum(axis=-1, keepdims=True)
 
 
-def _normalized(counts: ArrayLike) -> FloatArray:
-    array = as_counts(counts)
-    return array / array.sum(axis=(-2, -1), keepdims=True, dtype=np.float64)
+def _sum_by(level: FloatArray, H: FloatArray, size: int = 0) -> FloatArray:
+    """For each matrix, the sum of H over the cells of each level."""
+    return np.apply_along_axis(lambda h: np.bincount(level.astype(int), h, size), -1, H)
 
 
 def marginals(counts: ArrayLike) -> tuple[FloatArray, FloatArray]:
@@ -169,8 +174,8 @@ def marginals(counts: ArrayLike) -> tuple[FloatArray, FloatArray]:
     >>> marginals([[3, 1], [0, 0]])
     (array([1., 0.]), array([0.75, 0.25]))
     """
-    H = _normalized(counts)
-    return H.sum(axis=-1), H.sum(axis=-2)
+    (q, r, H), size = _occupied_cells(counts), np.shape(counts)[-1]
+    return _sum_by(q, H, size), _sum_by(r, H, size)
 
 
 def difference_histogram(counts: ArrayLike) -> FloatArray:
@@ -179,12 +184,92 @@ def difference_histogram(counts: ArrayLike) -> FloatArray:
     >>> 9 * difference_histogram([[2, 2, 0], [0, 1, 0], [2, 1, 1]])
     array([4., 3., 2.])
     """
-    H = _normalized(counts)
-    q, r = np.indices(H.shape[-2:])
-    return group_sums(H.reshape(*H.shape[:-2], -1), np.abs(q - r).ravel())
+    q, r, H = _occupied_cells(counts)
+    return _sum_by(abs(q - r), H, np.shape(counts)[-1])
 
 
-def group_sums(values: FloatArray, groups: IntArray) -> FloatArray:
-    """Along the last axis, add up the values that have the same group number."""
-    sums = [np.bincount(groups, row) for row in values.reshape(-1, groups.size)]
-    return np.reshape(sums, (*values.shape[:-1], -1))
+class GLCMFeatures(NamedTuple):
+    """Each is a float for one matrix, an array for a stack, and an image for `glcm_maps`.
+
+    H is the normalised matrix, and H_d the histogram of the differences s = |q - r|.
+    """
+
+    entropy: Any  # -Σ H log H
+    asm: Any  # Σ H², the angular second moment
+    contrast: Any  # Σ (q - r)² H
+    idm: Any  # Σ H / (1 + (q - r)²), the inverse difference moment
+    correlation: Any  # Σ (q - μ_q)(r - μ_r) H / (σ_q σ_r), and 1 if either σ is 0
+    mean: Any  # μ_q = Σ q H
+    deviation: Any  # σ_q = √Σ (q - μ_q)² H
+    difference_entropy: Any  # -Σ H_d log H_d
+    difference_asm: Any  # Σ H_d²
+    difference_mean: Any  # Σ s H_d
+
+
+def glcm_features(counts: ArrayLike, *, base: float = 10) -> GLCMFeatures:
+    """The ten features of a co-occurrence matrix, or of each in a stack (lesson 07).
+
+    Row q stands for level q, from 0. It may hold counts or probabilities. `base` is that of the logarithm
+    in the entropies.
+
+    >>> found = glcm_features([[2, 2, 0], [0, 1, 0], [2, 1, 1]])
+    >>> round(found.entropy, 4), round(found.contrast, 4)
+    (0.7536, 1.2222)
+    """
+    q, r, H = _occupied_cells(counts)
+    s = abs(q - r)
+    H_d = _sum_by(s, H)
+    mean_q, mean_r = H @ q, H @ r
+    sigma_q, sigma_r = _deviation(H @ q**2, mean_q), _deviation(H @ r**2, mean_r)
+    covariance, sigmas = H @ (q * r) - mean_q * mean_r, sigma_q * sigma_r
+    found = GLCMFeatures(
+        entropy=entropy(H, base),
+        asm=np.vecdot(H, H),
+        contrast=H @ s**2,
+        idm=H @ (1 / (1 + s**2)),
+        correlation=np.where(sigmas > 0, covariance / np.maximum(sigmas, 1e-300), 1).clip(-1, 1),
+        mean=mean_q,
+        deviation=sigma_q,
+        difference_entropy=entropy(H_d, base),
+        difference_asm=np.vecdot(H_d, H_d),
+        difference_mean=H @ s,
+    )
+    return found if H.ndim == 2 else GLCMFeatures(*map(float, found))
+
+
+def _deviation(mean_square: FloatArray, mean: FloatArray) -> FloatArray:
+    variance = mean_square - mean**2
+    # Below this it is rounding error, and a flat patch must have no deviation at all.
+    return np.sqrt(np.where(variance > 1e-14 * mean_square, variance, 0))
+
+
+def mean_features(grey: Array, size: int, distance: int) -> FloatArray:
+    """The ten, averaged over the directions with pairs; with none, those of a flat patch."""
+    counts = _count_directions(grey, size, ANGLES, distance, symmetric=True)
+    counts = counts[counts.any(axis=(1, 2))]
+    return np.array(glcm_features(counts if len(counts) else [[[1]]])).mean(axis=1)
+
+
+def region_features(
+    image: ArrayLike,
+    mask: ArrayLike | None = None,
+    *,
+    distance: int = 1,
+    levels: int | None = 32,
+    limits: Limits | None = None,
+) -> GLCMFeatures:
+    """The ten features of a region, averaged over the directions in which it has pairs.
+
+    The matrices are symmetric, so a rotation by 90° or a reflection changes nothing. The region's
+    `robust_limits` are cut into `levels` bins, so neither do its brightness, its numeric type or a
+    few faulty pixels. Give `limits` for the same bins across a study. A region with no pairs, such
+    as one pixel, counts as flat: ASMs, IDM and correlation 1, and the rest 0.
+
+    >>> region_features([[0, 9, 0, 9]], levels=2).contrast
+    1.0
+    """
+    grey, inside = as_region(image, mask)
+    if limits is None and levels is not None:
+        limits = robust_limits(grey, inside)
+    numbered, size = number_levels(grey, inside, levels, limits)
+    return GLCMFeatures(*mean_features(numbered, size, distance).tolist())

@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 
 from featlab.compiling import kernel
 from featlab.images.levels import Limits, robust_limits
-from featlab.texture.cooccurrence import number_levels, offset
-from featlab.texture.haralick import GLCMFeatures
+from featlab.texture.cooccurrence import GLCMFeatures, number_levels, offset
 from featlab.validation import Array, FloatArray, as_base, as_count, as_image, require_at_most
 
 MAX_WINDOW = 501

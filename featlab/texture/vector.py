@@ -5,8 +5,7 @@ from numpy.typing import ArrayLike
 
 from featlab.images.levels import Limits, count_levels, robust_limits
 from featlab.statistical.histograms import summarize
-from featlab.texture.cooccurrence import number_levels
-from featlab.texture.haralick import GLCMFeatures, mean_features
+from featlab.texture.cooccurrence import GLCMFeatures, mean_features, number_levels
 from featlab.texture.variation import cropped_region
 from featlab.texture.wavelets import WaveletEnergies, wavelet_energies
 from featlab.validation import Array, FloatArray

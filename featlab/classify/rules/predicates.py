@@ -56,6 +56,14 @@ _HOW_TO_COMBINE = (
 )
 
 
+def _comparison(sign: str, holds: Callable[..., BoolArray]) -> Callable[..., Any]:
+    def compare(feature: "Feature", limit: float) -> Predicate:
+        text = f"{feature.name} {sign} {as_real(limit, f'The limit for {feature.name}'):g}"
+        return Predicate(text, lambda table: holds(feature._column(table), limit))
+
+    return compare
+
+
 @dataclass(frozen=True, eq=False)
 class Feature:
     """A column of a table. Comparing it with a number makes a Predicate."""
@@ -74,28 +82,9 @@ class Feature:
         require_finite(values, f"feature {self.name}")
         return values
 
-    def _compare(self, sign: str, holds: Callable[..., BoolArray], limit: float) -> Predicate:
-        as_real(limit, f"The limit for {self.name}")
-        text = f"{self.name} {sign} {limit:g}"
-        return Predicate(text, lambda table: holds(self._column(table), limit))
-
-    def __lt__(self, limit: float) -> Predicate:
-        return self._compare("<", operator.lt, limit)
-
-    def __le__(self, limit: float) -> Predicate:
-        return self._compare("≤", operator.le, limit)
-
-    def __gt__(self, limit: float) -> Predicate:
-        return self._compare(">", operator.gt, limit)
-
-    def __ge__(self, limit: float) -> Predicate:
-        return self._compare("≥", operator.ge, limit)
-
-    def __eq__(self, limit: Any) -> Any:
-        return self._compare("=", operator.eq, limit)
-
-    def __ne__(self, limit: Any) -> Any:
-        return self._compare("≠", operator.ne, limit)
+    __lt__, __le__ = _comparison("<", operator.lt), _comparison("≤", operator.le)
+    __gt__, __ge__ = _comparison(">", operator.gt), _comparison("≥", operator.ge)
+    __eq__, __ne__ = _comparison("=", operator.eq), _comparison("≠", operator.ne)
 
     def __rand__(self, other: object) -> Predicate:
         # Without brackets, Python reads a > 1 & b > 2 as a > (1 & b) > 2.

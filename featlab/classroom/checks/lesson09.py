@@ -97,7 +97,7 @@ count_leaves = Function(
             "A block whose max − min equals the tolerance stays whole: use <=.",
         ),
     ],
-    forbid=[fl.relational.split_blocks],
+    forbid=[fl.relational.quadtree],
 )
 
 
@@ -178,7 +178,7 @@ shared_border = Function(
             "You count pixels. Count pixel sides: one pixel can touch a region on several sides.",
         ),
     ],
-    forbid=[fl.relational.shared_borders],
+    forbid=[fl.relational.region_graph],
 )
 
 island = Choice(
