@@ -39,12 +39,10 @@ def gamma_parameters(mean: float, deviation: float, skewness: float) -> GammaPar
     GammaParameters(alpha=4.0, beta=5.0, phi=80.0, lam=1)
     """
     mean = as_real(mean, "mean", above=-MAX_VALUE, below=MAX_VALUE)
-    deviation = as_real(deviation, "deviation", above=0, below=MAX_VALUE)
+    sigma = as_real(deviation, "deviation", above=0, below=MAX_VALUE)
     g = as_real(skewness, "skewness")
     as_real(abs(g), "The size of a gamma's skewness", above=1 / MAX_VALUE, below=MAX_VALUE)
-    return GammaParameters(
-        4 / g**2, deviation * abs(g) / 2, mean - 2 * deviation / g, 1 if g > 0 else -1
-    )
+    return GammaParameters(4 / g**2, sigma * abs(g) / 2, mean - 2 * sigma / g, 1 if g > 0 else -1)
 
 
 def log_shape(z: FloatArray, g: FloatArray) -> FloatArray:

@@ -1,8 +1,8 @@
 """A forward-chaining engine. It knows nothing of images: a database gives words their meaning."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple, Protocol
 
@@ -65,10 +65,7 @@ class Database(Protocol):
     finders: Meanings
     actions: Meanings
     evidence: Meanings
-    stopped: bool
-
-    def state(self) -> Hashable:
-        """A value that changes whenever an action changes anything."""
+    state: Any  # Changes whenever an action changes anything, and says if the run has `stopped`.
 
 
 class Firing(NamedTuple):
@@ -79,13 +76,10 @@ class Firing(NamedTuple):
     evidence: tuple[str, ...]
 
     def __str__(self) -> str:
-        facts = (f" ({fact})" if fact else "" for fact in self.evidence)
-        when = [self._filled(s) + fact for s, fact in zip(self.rule.when, facts, strict=True)]
-        then = [self._filled(sentence) for sentence in self.rule.then]
-        return repr(Rule(self.rule.name, self.rule.kind, when, then, self.rule.ours))
-
-    def _filled(self, sentence: str) -> str:
-        return _VARIABLE.sub(lambda variable: f"#{self.bindings[variable[0]]}", sentence)
+        facts = zip(self.rule.when, self.evidence, strict=True)
+        rule = replace(self.rule, when=[f"{s} ({fact})" if fact else s for s, fact in facts])
+        heading, _, body = repr(rule).partition("\n")
+        return heading + "\n" + _VARIABLE.sub(lambda name: f"#{self.bindings[name[0]]}", body)
 
 
 class Clause(NamedTuple):
@@ -113,17 +107,17 @@ def _clause(sentence: str, words: Meanings, known: set[str], name: str, db: Data
             f"{name} says '{phrase}', which is not in the vocabulary for that part of a rule. "
             f"The nearest is '{nearest}', where each ? stands for a variable such as ?x."
         )
-    finds = (
-        variables.pop() if phrase in db.finders and wanted and variables[-1] not in known else ""
-    )
+    is_finder = phrase in db.finders
+    finds = variables.pop() if is_finder and wanted and variables[-1] not in known else ""
     if unknown := [variable for variable in variables if variable not in known]:
         raise ValueError(
             f"{name} says '{sentence}' before any condition has found {unknown[0]}. "
             f"First find it with one of these: {'; '.join(db.finders)}."
         )
     known.add(finds)
-    is_test = phrase in db.finders and not finds
-    meaning = (lambda *v: v[-1] in words[phrase](*v[:-1])) if is_test else words[phrase]
+    ask = words[phrase]
+    # A finder with nothing left to find is a test of its last variable.
+    meaning = (lambda *values: values[-1] in ask(*values[:-1])) if is_finder and not finds else ask
     return Clause(meaning, db.evidence.get(phrase, lambda *_: ""), variables, wanted, finds)
 
 
@@ -142,13 +136,13 @@ def matches(conditions: list[Clause], bindings: Bindings) -> Iterator[Bindings]:
 
 def fire_one(program: Program, database: Database) -> Firing | None:
     """Fire the first rule whose conditions hold and whose actions change something."""
-    before = database.state()
+    before = database.state
     for rule, conditions, actions in program:
         for bindings in matches(conditions, {}):
             evidence = tuple(c.evidence(*c.values(bindings)) for c in conditions)
             for action in actions:
                 action.meaning(*action.values(bindings))
-            if database.state() != before:
+            if database.state != before:
                 return Firing(rule, bindings, evidence)
     return None
 
@@ -169,7 +163,7 @@ def forward_chain(rules: Iterable[Rule], database: Database) -> Iterator[Firing]
         then = [_clause(s, database.actions, known, rule.name, database) for s in rule.then]
         program.append((rule, when, then))
     seen = set()
-    while not database.stopped and database.state() not in seen:
-        seen.add(database.state())
+    while not database.state.stopped and database.state not in seen:
+        seen.add(database.state)
         if firing := fire_one(program, database):
             yield firing

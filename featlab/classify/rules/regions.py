@@ -4,8 +4,7 @@ import heapq
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -87,42 +86,40 @@ class RegionDatabase:
         self.analysed: dict[int, None] = {}
         self._growing: int | None = None
         self._turns: OrderedDict[int, None] = OrderedDict()
-        self.focus: str | None = None
-        self.active: int | None = None
-        self.model = self.stopped = False
+        self.state = State()
         self._define(terms)
         for name, mask in areas.items():
             self._add_area(name, as_mask(mask, self.labels.shape, allow_empty=True))
 
     def _define(self, terms: Terms) -> None:
         small, large = (round(part * self.labels.size, 6) for part in (terms.small, terms.large))
+        high = terms.high_adjacency
         self.tests: Meanings = {
-            "no region is active": lambda: self.active is None,
+            "no region is active": lambda: self.state.active is None,
             "no region is analysed": lambda: not self.analysed,
-            "the merge model is active": lambda: self.model,
+            "the merge model is active": lambda: self.state.model,
             "? is analysed": lambda x: x in self.analysed,
             "? is small": lambda x: self.size[x] <= small,
             "? is large": lambda x: self.size[x] >= large,
             "? is dark": lambda x: self.mean[x] <= terms.dark,
             "? is brighter than ?": lambda x, y: self.mean[x] > self.mean[y],
             "? is surrounded by ?": lambda x, y: self.adjacency(x, y) == 1,
-            "? has high adjacency with ?": lambda x, y: (
-                self.adjacency(x, y) >= terms.high_adjacency
-            ),
+            "? has high adjacency with ?": lambda x, y: self.adjacency(x, y) >= high,
             "? differs little from ?": lambda x, y: self.difference(x, y) <= terms.low_difference,
         }
         self.finders: Meanings = {
-            "? is active": lambda: [] if self.active is None else [self.active],
+            "? is active": lambda: [] if self.state.active is None else [self.state.active],
             "? is the largest unanalysed region in focus": self.largest_waiting,
             "? touches ?": self.neighbours,
         }
+        released = {"focus": None, "active": None, "model": False}
         self.actions: Meanings = {
-            "activate ?": lambda x: setattr(self, "active", self._survivor(x)),
-            "activate the merge model": partial(setattr, self, "model", True),
+            "activate ?": lambda x: self._set(active=self._survivor(x)),
+            "activate the merge model": lambda: self._set(model=True),
             "merge ? into ?": self.merge,
             "mark ? analysed": self.mark,
-            "release the region, model and focus": self.release,
-            "stop": partial(setattr, self, "stopped", True),
+            "release the region, model and focus": lambda: self._set(**released),
+            "stop": lambda: self._set(stopped=True),
         }
         self.evidence: Meanings = {
             "? is small": lambda x: f"area {self.size[x]}",
@@ -137,7 +134,7 @@ class RegionDatabase:
         members = {x for x, count in covered if 2 * count > self.size[x]}
         self.waiting[name] = waiting = set(members)
         self._queues[name] = sorted((-self.size[x], x) for x in members)
-        self.actions[f"focus on the {name} area"] = partial(setattr, self, "focus", name)
+        self.actions[f"focus on the {name} area"] = lambda: self._set(focus=name)
         self.tests |= {
             f"? is in the {name} area": members.__contains__,
             f"all of the {name} area is analysed": lambda: not waiting,
@@ -147,9 +144,8 @@ class RegionDatabase:
             f"some of the {name} area is not analysed": lambda: bool(waiting),
         }
 
-    def state(self) -> State:
-        counts = len(self.merged), len(self.analysed)
-        return State(*counts, self.focus, self.active, self.model, self.stopped)
+    def _set(self, **changes: Any) -> None:
+        self.state = self.state._replace(**changes)
 
     def adjacency(self, x: int, y: int) -> float:
         """The fraction of x's border that it has in common with y."""
@@ -165,7 +161,7 @@ class RegionDatabase:
         return sorted(self.shared[x], key=lambda y: (-self.shared[x][y], y))
 
     def largest_waiting(self) -> Iterator[int]:
-        queue = [] if self.focus is None else self._queues[self.focus]
+        queue = [] if self.state.focus is None else self._queues[self.state.focus]
         while queue and queue[0][1] in self.analysed:
             heapq.heappop(queue)
         if queue:
@@ -173,6 +169,7 @@ class RegionDatabase:
 
     def mark(self, x: int) -> None:
         self.analysed[x] = None
+        self._set(n_analysed=len(self.analysed))
         for waiting in self.waiting.values():
             waiting.discard(x)
 
@@ -181,7 +178,7 @@ class RegionDatabase:
         x, y = self._survivor(x), self._survivor(y)
         if x == y:
             return
-        if y == self.active:
+        if y == (active := self.state.active):
             self._pass_turn(x, y)
         else:
             self._growing = None
@@ -195,8 +192,7 @@ class RegionDatabase:
                 joined = length + self.shared[y].get(other, 0)
                 self.shared[y][other] = self.shared[other][y] = joined
         self.mark(x)
-        if self.active == x:
-            self.active = None
+        self._set(n_merged=len(self.merged), active=None if x == active else active)
         for name, waiting in self.waiting.items():
             if y in waiting:
                 heapq.heappush(self._queues[name], (-self.size[y], y))
@@ -209,9 +205,6 @@ class RegionDatabase:
             while (first := self._turns.popitem(last=False)[0]) != x:
                 self._turns[first] = None
         self._turns.update((other, None) for other in self.neighbours(x) if other != y)
-
-    def release(self) -> None:
-        self.focus, self.active, self.model = None, None, False
 
     def _survivor(self, x: int) -> int:
         while x in self.merged:
@@ -231,7 +224,7 @@ class Analysis:
 
     def __init__(self, rules: Iterable[Rule], database: RegionDatabase) -> None:
         self.n_start = len(database.size)
-        self.steps = [Step(firing, database.state()) for firing in forward_chain(rules, database)]
+        self.steps = [Step(firing, database.state) for firing in forward_chain(rules, database)]
         *earlier, last = [State(), *(step.state for step in self.steps)]
         names = [step.firing.rule.name for step in self.steps]
         self.ending = f"{names[-1]} said stop" if last.stopped else "no rule applies"
