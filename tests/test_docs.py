@@ -48,6 +48,17 @@ def test_what_a_page_names_exists(page):
         assert (ROOT / f"benchmarks/{module}.py").exists()
 
 
+@pytest.mark.parametrize("stub", sorted(ROOT.glob("featlab/*/*.pyi")), ids=lambda s: s.parent.name)
+def test_every_public_name_is_in_a_lesson_or_a_page(stub):
+    notebooks = [*LESSONS.values(), *map(read_notebook, originals(ROOT / "solutions"))]
+    cells = [cell.source for notebook in notebooks for cell in notebook.cells]
+    words = "\n".join([*cells, *map(text, PAGES)])
+    names = re.findall(r" as (\w+)", text(stub))
+    assert [
+        n for n in names if not re.search(rf"(?:[.`]@?|= |raise |import .*)\b{n}\b", words)
+    ] == []
+
+
 @pytest.mark.parametrize("row", rows(section("docs/teaching.md", "Topics")), ids=lambda row: row[0])
 def test_each_topics_lesson_uses_its_function(row):
     _, lesson, functions = row
