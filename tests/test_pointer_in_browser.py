@@ -38,6 +38,15 @@ picker = ImageChoice(["coins"], crop=True)
 explorer = Explorer(draw, image=picker, t=slider("t", 0, 200, 0, 2))
 explorer.on_drag(1, lambda x, y: {"t": x}, "Drag the line.").add_class("dragged")
 """,
+    """
+from featlab.classroom import Steps, choice
+
+def draw(panels, count, step):
+    return {"step": steps.within(count)}
+
+steps = Steps(last=10)
+Explorer(draw, count=choice("count", [11, 41]), step=steps).add_class("stepped")
+""",
 ]
 
 
@@ -172,6 +181,19 @@ def test_the_keyboard_points_too(page):
     for _ in range(3):
         page.keyboard.press("ArrowRight")
     expect(explorer.locator(".widget-readout")).to_have_text("112", **PATIENCE)
+
+
+def test_home_and_end_reach_the_ends_of_a_range_that_has_changed(page):
+    explorer = page.locator(".stepped")
+    handle, readout = explorer.get_by_role("slider"), explorer.locator(".widget-readout")
+    explorer.locator("select").select_option(label="41")
+    expect(handle).to_have_attribute("aria-valuemax", "40.0", **PATIENCE)
+    for key, step in ("End", "40"), ("Home", "0"):
+        handle.press(key)
+        expect(picture(explorer)).to_have_attribute(
+            "aria-label", re.compile(f"step: {step}$"), timeout=10_000
+        )
+        expect(readout).to_have_text(step)
 
 
 def test_the_reader_moves_a_full_resolution_crop(page, tmp_path):

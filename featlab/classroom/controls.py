@@ -114,3 +114,19 @@ def move(control: Any, value: Any) -> None:
         steps = round((value - control.min) / control.step)
         value = round(control.min + steps * control.step, 12)
     control.value = value
+
+
+def fit_slider(control: Any, low: float, high: float, step: float) -> float:
+    """Give a slider a new range. Its handle stays where it is, and its new value is returned."""
+    if (control.min, control.max, control.step) != (low, high, step):
+        place = (control.value - control.min) / (control.max - control.min)
+        # Otherwise the browser fits the new value to the old range, and sends that back.
+        control.continuous_update = False
+        with control.hold_sync():
+            # In this order the minimum never passes the maximum.
+            control.min = min(control.min, low)
+            control.max, control.min, control.step = high, low, step
+            control.readout_format = "d" if low % 1 == step % 1 == 0 else ".4g"
+            move(control, low + place * (high - low))
+        control.continuous_update = True
+    return float(control.value)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 from scipy import ndimage
@@ -20,7 +19,7 @@ from featlab.classroom import (
     slider,
     switch,
 )
-from featlab.classroom.controls import reading
+from featlab.classroom.controls import fit_slider, reading
 from featlab.classroom.drawing import Numbers, Panel, Picture, colors
 from featlab.classroom.explorers.outline_marks import posed, shape_list
 from featlab.validation import Array
@@ -276,15 +275,6 @@ def _levels(image: Array) -> tuple[float, float]:
     return float(low), float(high if high > low else low + 1)
 
 
-def _span(control: widgets.FloatSlider, low: float, high: float) -> None:
-    """Let the threshold's slider run over an image's own levels."""
-    if (control.min, control.max) != (low, high):
-        step, form = (1, ".0f") if high - low > 100 else ((high - low) / 255, ".3g")
-        with control.hold_trait_notifications():
-            control.min, control.max, control.step, control.readout_format = low, high, step, form
-            control.value = low + step * round((high - low) / step * _START / 255)
-
-
 def sorter(image: OwnImage = None) -> Explorer:
     """Threshold an image, keep the large round regions, and number them in order."""
     samples = {
@@ -307,13 +297,14 @@ def sorter(image: OwnImage = None) -> Explorer:
         circularity: float,
         by: str,
     ) -> Numbers:
-        _span(threshold, *_levels(image))
+        low, high = _levels(image)
+        fit_slider(threshold, low, high, 1 if high - low > 100 else (high - low) / 255)
         smallest.max, scale = 2000 * picker.scale**2, picker.scale
         t, area = reading(threshold), smallest.value
         labels, table = _regions(picker.original, t, fill, scale)
         areas, roundness = table["area"].to_numpy(), table["circularity"].to_numpy()
         kept = (areas >= area) & (roundness >= circularity)
-        panels[0].image(image, f"Kept, in order of {by}", limits=_levels(image))
+        panels[0].image(image, f"Kept, in order of {by}", limits=(low, high))
         panels[0].overlay(np.append(False, kept).take(labels), colors.SKY, 0.6)
         ranked = table[kept & (areas >= _LEAST_NUMBERED * scale**2)].nlargest(_MOST_NUMBERED, by)
         for rank, (x, y) in enumerate(zip(ranked.centroid_col, ranked.centroid_row, strict=True)):

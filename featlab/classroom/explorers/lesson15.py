@@ -7,11 +7,11 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import Explorer, OwnImage, Yours, choice, remember, run_yours, slider, switch
+from featlab.classroom.controls import fit_slider
 from featlab.classroom.drawing import Numbers, Panel, colors
 from featlab.classroom.explorers.grey_levels import unit_noise
 from featlab.classroom.explorers.thresholding import (
     View,
-    fit_slider,
     image_choice,
     index_of,
     level_slider,

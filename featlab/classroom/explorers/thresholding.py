@@ -8,7 +8,7 @@ import numpy as np
 
 import featlab as fl
 from featlab.classroom import ImageChoice, OwnImage, reduce, remember, slider
-from featlab.classroom.controls import move
+from featlab.classroom.controls import fit_slider
 from featlab.classroom.drawing import Panel
 from featlab.classroom.reduction import reduction_factor
 from featlab.validation import Array
@@ -105,19 +105,3 @@ def level_slider(label: str, high: int, value: int) -> widgets.ValueWidget:
     made = slider(label, 0, high, value, 1.0)
     made.readout_format = "d"
     return made
-
-
-def fit_slider(control: Any, low: float, high: float, step: float) -> float:
-    """Give a slider a new range. Its handle stays where it is, and its new value is returned."""
-    if (control.min, control.max, control.step) != (low, high, step):
-        place = (control.value - control.min) / (control.max - control.min)
-        # Otherwise the browser fits the new value to the old range, and sends that back.
-        control.continuous_update = False
-        with control.hold_sync():
-            # In this order the minimum never passes the maximum.
-            control.min = min(control.min, low)
-            control.max, control.min, control.step = high, low, step
-            control.readout_format = "d" if low % 1 == step % 1 == 0 else ".4g"
-            move(control, low + place * (high - low))
-        control.continuous_update = True
-    return float(control.value)

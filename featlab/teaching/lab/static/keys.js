@@ -9,6 +9,14 @@ export function suppressShortcuts(target, suppress) {
   target.toggleAttribute("data-lm-suppress-shortcuts", suppress);
 }
 
+/** noUiSlider's Home and End go to the ends of the range that it was made with, not of today's. */
+function reachEnd(handle, key) {
+  const slider = handle.closest(".noUi-target").noUiSlider;
+  const end = slider.options.range[key === "Home" ? "min" : "max"];
+  const correct = () => slider.get(true) === end || slider.set(end);
+  handle.addEventListener("keydown", correct, { once: true });
+}
+
 export function giveKeysToControls(commands) {
   const command = "notebook:run-cell-and-select-next";
   commands.addKeyBinding({ command, keys: ["Shift Enter"], selector: CONTROL });
@@ -20,6 +28,7 @@ export function giveKeysToControls(commands) {
     suppressShortcuts(target, !(savesOrRuns || event.ctrlKey || event.metaKey || event.altKey));
     // Some controls stop every key from bubbling up to JupyterLab.
     if (savesOrRuns) commands.processKeydownEvent(event);
+    if (["Home", "End"].includes(key) && target.matches(".noUi-handle")) reachEnd(target, key);
     if (key === "Escape") target.closest(".jp-Cell")?.focus({ preventScroll: true });
   };
   window.addEventListener("keydown", route, true);
