@@ -1,6 +1,7 @@
 """How much each spot differs from its surroundings (lesson 01)."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,11 +10,13 @@ from featlab.images.colour import strip_rows
 from featlab.validation import Array, FloatArray, as_count, as_region
 
 
-def _summed_areas(values: Array) -> Array:
+def _summed_areas(values: Array, kind: type) -> Array:
     """Entry [i, j] adds up all that is above row i and left of column j."""
-    table = np.zeros(np.add(values.shape, 1), np.int64)
+    table: Array = np.zeros(np.add(values.shape, 1), kind)
     table[1:, 1:] = values
-    return table.cumsum(axis=0, out=table).cumsum(axis=1, out=table)
+    for above, row in pairwise(table):  # On a large image, faster than cumsum down the columns.
+        row += above
+    return table.cumsum(axis=1, dtype=kind, out=table)
 
 
 def _square_sums(table: Array, rows: slice, side: int) -> Array:
@@ -52,13 +55,13 @@ def local_contrast(
     # Whole numbers add exactly, so a black area far from a bright one sums to 0, not to rounding
     # error. The scale lets a window's sum fill 53 bits; the table may wrap round without harm.
     spare_bits = 53 - math.frexp(grey.max())[1] - min(surround**2, grey.size).bit_length()
-    sums = _summed_areas(np.multiply(grey, 2.0 ** min(spare_bits, 1023), dtype=float))
-    counts, contrast = _summed_areas(inside), np.empty(grey.shape)
+    sums = _summed_areas(np.multiply(grey, 2.0 ** min(spare_bits, 1023), dtype=float), np.int64)
+    counts, contrast = _summed_areas(inside, np.int32), np.empty(grey.shape)
     for rows in strip_rows(*grey.shape):
         sum_c, n_c = _square_sums(sums, rows, centre), _square_sums(counts, rows, centre)
         sum_s = _square_sums(sums, rows, surround) - sum_c
         n_s = _square_sums(counts, rows, surround) - n_c
         # Both means are multiplied by both counts, which cancels in the ratio.
-        p_c, p_s = 1.0 * sum_c * n_s, 1.0 * sum_s * n_c
+        p_c, p_s = np.multiply(sum_c, n_s, dtype=float), np.multiply(sum_s, n_c, dtype=float)
         contrast[rows] = inside[rows] * abs(p_c - p_s) / np.maximum(p_c, p_s).clip(1)
     return contrast
