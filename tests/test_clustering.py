@@ -257,3 +257,14 @@ def test_kmeans_plus_plus_draws_in_proportion_to_squared_distance():
     X, weights, rng = np.array([[0.0], [-1], [2]]), np.array([1e9, 1, 1]), np.random.RandomState(0)
     seconds = np.array([kmeans_plus_plus(X, weights, 2, rng)[1, 0] for _ in range(1500)])
     assert np.mean(seconds == -1) == pytest.approx(1 / 5**2, abs=0.015)
+
+
+@pytest.mark.parametrize("model", [KMeans(3), FuzzyCMeans(3, m=1.5)], ids=repr)
+def test_the_score_is_minus_the_models_own_objective(model):
+    rng = np.random.default_rng(3)
+    X, new, weights = rng.normal(size=(60, 2)), rng.normal(size=(9, 2)), rng.random(9)
+    d2 = ((new[:, None] - model.fit(X).cluster_centers_) ** 2).sum(axis=2)
+    fuzzy = (d2**-2 / (d2**-2).sum(axis=1, keepdims=True)) ** 1.5
+    u = fuzzy if isinstance(model, FuzzyCMeans) else d2 == d2.min(axis=1, keepdims=True)
+    assert model.score(new, sample_weight=weights) == pytest.approx(-weights @ (u * d2).sum(axis=1))
+    assert model.score(X) == pytest.approx(-model.objective_)

@@ -77,10 +77,10 @@ def central_moments(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> Flo
 
 def region_moments(runs: Runs, spacing: ArrayLike | None = None) -> tuple[Array, Array, Array]:
     """The centroids' rows and columns, and the central moments, of many regions at once."""
-    centroids, mu = np.empty((len(runs.label), 2)), np.empty((4, 4, len(runs.label)))
-    for k, (_, mask) in enumerate(runs.masks()):
-        *centroids[k], mu[:, :, k] = _about_centroid(mask)
-    rows, cols = (centroids + runs.boxes()[:, :2]).T
+    (rows, cols), mu = np.empty((2, len(runs.label))), np.empty((4, 4, len(runs.label)))
+    for k, (box, mask) in enumerate(runs.masks()):
+        row, col, mu[:, :, k] = _about_centroid(mask)
+        rows[k], cols[k] = box[0].start + row, box[1].start + col
     return rows, cols, _in_units(mu, spacing)
 
 

@@ -62,7 +62,7 @@ def from_complex(u: ComplexArray) -> FloatArray:
 class Polygons:
     """Many closed polygons in one array: the point z[i] = x + iy belongs to polygon[i].
 
-    Its neighbours along that polygon are z[before[i]] and z[after[i]], and sides[i] leads on.
+    Its neighbours along that polygon are z[before[i]] and z[after[i]].
     """
 
     def __init__(self, z: ComplexArray, polygon: IntArray) -> None:
@@ -71,7 +71,10 @@ class Polygons:
         self.before, self.after = np.arange(-1, len(z) - 1), np.arange(1, len(z) + 1)
         last = np.append(self.first, len(z))[1:] - 1
         self.before[self.first], self.after[last] = last, self.first
-        self.sides = z[self.after] - z
+
+    @property
+    def sides(self) -> ComplexArray:
+        return self.z[self.after] - self.z
 
     def scaled(self, height: float, width: float) -> "Polygons":
         return Polygons(width * self.z.real + 1j * height * self.z.imag, self.polygon)
@@ -81,7 +84,8 @@ class Polygons:
 
     def turns(self) -> FloatArray:
         """The cross product of the sides that meet at each point: positive for a left turn."""
-        return (self.sides[self.before].conj() * self.sides).imag
+        sides = self.sides
+        return (sides[self.before].conj() * sides).imag
 
     def lengths(self) -> FloatArray:
         return np.add.reduceat(abs(self.sides), self.first)
