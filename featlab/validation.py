@@ -65,12 +65,10 @@ def _require_plane(array: Array, name: str) -> None:
 
 
 def _in_range(values: Array) -> bool:
-    if values.dtype.kind != "f":
-        return True
-    # The sum of squares settles it in one pass for any real image. NaN fails both comparisons.
-    flat = values.ravel("K")
-    with np.errstate(all="ignore"):
-        return float(flat @ flat) <= MAX_VALUE**2 or float(abs(flat).max()) <= MAX_VALUE
+    # A NaN makes both the minimum and the maximum NaN, which fails any comparison.
+    return values.dtype.kind != "f" or (
+        float(values.min(initial=0)) >= -MAX_VALUE and float(values.max(initial=0)) <= MAX_VALUE
+    )
 
 
 def require_finite(values: Array, name: str = "image") -> None:
@@ -112,7 +110,9 @@ def _as_inside(mask: Array, shape: tuple[int, ...] | None, allow_empty: bool) ->
         raise ValueError(
             f"The mask has shape {mask.shape} but the image has shape {shape}. Make them the same."
         )
-    require_finite(mask, "mask")
+    # A dot product finds a NaN soonest. Images do without, since it leaves BLAS threads spinning.
+    if mask.dtype.kind == "f" and not np.isfinite(np.vdot(mask, mask)):
+        require_finite(mask, "mask")
     inside = mask if mask.dtype == bool else mask != 0
     if not (allow_empty or inside.any()):
         raise ValueError("The mask is empty: all of it is 0. Mark the region with non-zero values.")

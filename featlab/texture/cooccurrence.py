@@ -11,11 +11,11 @@ from featlab.images.levels import Limits, quantize, robust_limits
 from featlab.statistical.histograms import entropy
 from featlab.validation import (
     Array,
-    BoolArray,
     FloatArray,
     IntArray,
     as_choice,
     as_count,
+    as_mask,
     as_numbers,
     as_region,
 )
@@ -38,12 +38,13 @@ def offset(angle: int, distance: int = 1) -> tuple[int, int]:
 
 
 def number_levels(
-    grey: Array, inside: BoolArray | None, levels: int | None, limits: Limits | None
+    image: ArrayLike, mask: ArrayLike | None, levels: int | None, limits: Limits | None
 ) -> tuple[Array, int]:
     """The image as levels 0 to L - 1, and L. Pixels outside the mask get the spare level L."""
     if levels is None:
         if limits is not None:
             raise ValueError("limits is the range to cut into bins. Pass levels too, such as 32.")
+        grey, inside = as_region(image, mask)
         values = grey if inside is None else grey[inside]
         size = int(values.max()) + 1
         if grey.dtype.kind == "f" or size > 256 or values.min() < 0:
@@ -53,11 +54,11 @@ def number_levels(
             )
     else:
         size = as_count(levels, "levels", 1, MAX_LEVELS)
-        grey = quantize(grey, size, inside, limits=limits)
-    if inside is None:
+        grey = quantize(image, size, mask, limits=limits)
+    if mask is None:
         return np.ascontiguousarray(grey, np.min_scalar_type(size - 1)), size
     numbered = grey.astype(np.min_scalar_type(size), order="C")
-    numbered[~inside] = size
+    numbered[~as_mask(mask)] = size
     return numbered, size
 
 
@@ -121,7 +122,7 @@ def glcm(
            [0, 1, 0],
            [2, 1, 1]])
     """
-    grey, size = number_levels(*as_region(image, mask), levels, limits)
+    grey, size = number_levels(image, mask, levels, limits)
     counts = _count_directions(grey, size, (angle,), distance, symmetric)
     return _require_pairs(counts, (angle,), distance)[0]
 
@@ -140,7 +141,7 @@ def glcm_directions(
     >>> glcm_directions([[0, 1], [0, 1]])[:, 0, 1]
     array([2, 1, 0, 0])
     """
-    grey, size = number_levels(*as_region(image, mask), levels, limits)
+    grey, size = number_levels(image, mask, levels, limits)
     counts = _count_directions(grey, size, ANGLES, distance, symmetric)
     return _require_pairs(counts, ANGLES, distance)
 
@@ -268,8 +269,7 @@ def region_features(
     >>> region_features([[0, 9, 0, 9]], levels=2).contrast
     1.0
     """
-    grey, inside = as_region(image, mask)
     if limits is None and levels is not None:
-        limits = robust_limits(grey, inside)
-    numbered, size = number_levels(grey, inside, levels, limits)
+        limits = robust_limits(image, mask)
+    numbered, size = number_levels(image, mask, levels, limits)
     return GLCMFeatures(*mean_features(numbered, size, distance).tolist())
