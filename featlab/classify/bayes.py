@@ -109,10 +109,8 @@ def class_covariances(
     borrowed = max(width, 1) / (max(width, 1) + counts - 1)
     # A class with many samples of its own keeps its shape, however plain the shared one is.
     doubt = np.minimum(borrowed, auto_shrinkage(shared, counts.sum() - len(own)))
-    pool, shrink = (
-        _fractions(pooling, "pooling", borrowed),
-        _fractions(shrinkage, "shrinkage", doubt),
-    )
+    pool = _fractions(pooling, "pooling", borrowed)
+    shrink = _fractions(shrinkage, "shrinkage", doubt)
     blends = own + pool[:, None, None] * (shared - own)
     blends += shrink[:, None, None] * (diagonal - blends)
     return blends + _LEAST_VARIANCE * diagonal, pool, shrink
@@ -165,11 +163,9 @@ class Bayes(ClassifierMixin, BaseEstimator):
         half_range = np.ptp(ends, axis=0) / 2
         self._used = half_range > _ROUNDING * abs(ends).max(axis=0)
         self._unit = half_range[self._used]
-        offsets, blends = (
-            list(map(self._offsets, groups, self.means_)),
-            (self.pooling, self.shrinkage),
-        )
-        self._covariances, self.pooling_, self.shrinkage_ = class_covariances(offsets, *blends)
+        offsets = list(map(self._offsets, groups, self.means_))
+        fitted = class_covariances(offsets, self.pooling, self.shrinkage)
+        self._covariances, self.pooling_, self.shrinkage_ = fitted
         roots, identity = np.linalg.cholesky(self._covariances), np.eye(len(self._unit))
         self._whiteners = [solve_triangular(root, identity, lower=True) for root in roots]
         return self
@@ -185,9 +181,8 @@ class Bayes(ClassifierMixin, BaseEstimator):
 
     def _priors(self, counts: list[int]) -> FloatArray:
         given = counts if self.priors is None else self.priors
-        if isinstance(given, str) and as_choice(
-            given, "priors, unless None or numbers,", ["equal"]
-        ):
+        if isinstance(given, str):
+            as_choice(given, "priors, unless None or numbers,", ["equal"])
             given = [1] * len(counts)
         priors = self._by_class(given, "list of priors", (len(counts),))
         if priors.min() < 0 or not priors.any():

@@ -155,9 +155,7 @@ def size_map(mask: ArrayLike) -> Array:
     padded = np.pad(as_mask(mask, allow_empty=True), 1)
     # The radius of the largest disc that fits when centred on each pixel.
     fit = np.ceil(ndimage.distance_transform_edt(padded)).astype(np.int32) - 1
-    require_at_most(
-        fit.max(), MAX_RADIUS, "pixels in the radius of a disc", "Scale the shape down."
-    )
+    require_at_most(fit.max(), MAX_RADIUS, "pixels of radius in one disc", "Scale the shape down.")
     width, sizes = fit.shape[1], fit.ravel()
     centres = np.flatnonzero(sizes > 0)
     # A disc lies within any larger one that is centred on the next pixel.

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from sklearn.base import (
     ClassNamePrefixFeaturesOutMixin,
     ClusterMixin,
     TransformerMixin,
+    clone,
 )
 from sklearn.utils.validation import check_array, check_random_state, validate_data
 
@@ -145,10 +146,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def _runs(self, rows: Array, sample_weight: ArrayLike | None) -> list[Iterator[ClusterStep]]:
         """The steps from each start."""
-        max_iter, weights = (
-            as_count(self.max_iter, "max_iter"),
-            as_weights(sample_weight, len(rows)),
-        )
+        max_iter = as_count(self.max_iter, "max_iter")
+        weights = as_weights(sample_weight, len(rows))
         if not weights.all():
             rows, weights = rows[weights > 0], weights[weights > 0]
         points = as_points(rows, smallest=SMALLEST)
@@ -198,9 +197,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
         `init` starts this run from centroids of your own: any number, anywhere, a row each.
         """
-        model = (
-            self if init is None else replace(self, init=init, n_clusters=len(check_array(init)))
-        )
+        model = self
+        if init is not None:
+            model = clone(self).set_params(init=init, n_clusters=len(check_array(init)))
         return model._runs(check_array(X), sample_weight)[0]
 
     def fit(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> Self:

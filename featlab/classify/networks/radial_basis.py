@@ -52,9 +52,8 @@ class RBFNetwork(ClassifierMixin, BaseEstimator):
         k = min(distinct, max(10, distinct // 3)) if self.n_centers is None else self.n_centers
         k = as_count(k, "n_centers", 1, MAX_CLUSTERS)
         # Centres need only cover the data, so k-means may stop early.
-        self._centres = (
-            KMeans(k, max_iter=20, random_state=self.random_state).fit(z).cluster_centers_
-        )
+        clusters = KMeans(k, max_iter=20, random_state=self.random_state)
+        self._centres = clusters.fit(z).cluster_centers_
         self.centers_ = self._scores.undo(self._centres)
         spacing = np.sort(cdist(self._centres, self._centres))[:, 1].mean() if k > 1 else 1
         self.sigma_ = as_real(self.width, "width", at_least=1e-3, at_most=1e3) * float(spacing)
