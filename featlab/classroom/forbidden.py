@@ -40,13 +40,16 @@ class Ban:
         if self._covers(code) or (
             is_method and issubclass(type(frame.f_locals.get("self")), self._classes)
         ):
-            self._record(code, frame.f_back)
+            # A dataclass's __init__ is generated, and its code does not know its class.
+            is_new = is_method and code.co_name == "__init__"
+            name = type(frame.f_locals["self"]).__name__ if is_new else code.co_qualname
+            self._record(name, frame.f_back)
 
-    def _record(self, code: CodeType, caller: FrameType | None) -> None:
+    def _record(self, name: str, caller: FrameType | None) -> None:
         """Name the function that the student's own line called, which may not be the banned one."""
         if self.breach:
             return
-        name, line = code.co_qualname, ""
+        line = ""
         for frame, _ in traceback.walk_stack(caller):
             filename = frame.f_code.co_filename
             if filename.startswith("<frozen importlib"):
@@ -73,7 +76,7 @@ class Ban:
 
         def watched(dispatcher: Any, *args: Any, **kwargs: Any) -> Any:
             if self._covers(code := dispatcher.py_func.__code__):
-                self._record(code, inspect.currentframe())
+                self._record(code.co_qualname, inspect.currentframe())
             return run(dispatcher, *args, **kwargs)
 
         CPUDispatcher.__call__ = watched  # type: ignore[method-assign, assignment]
