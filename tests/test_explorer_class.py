@@ -220,3 +220,14 @@ def test_remember_tells_arrays_apart_and_forgets_old_results():
 def test_source_is_the_real_code_without_its_doctest():
     listing = source(fl.threshold.mse).data
     assert "counts / counts.sum()" in listing and ">>>" not in listing
+
+
+def test_text_that_would_run_under_the_next_panel_is_reported():
+    def draw(panels, words):
+        panels[0].text(0.5, 0.5, "word " * words, anchor=(0, 0.5))
+        panels[0].axes(xlim=(0, 1), ylim=(0, 1))
+
+    explorer = Explorer(draw, panels=2, words=slider("words", 1, 20, 1))
+    assert not explorer.screen.cramped
+    explorer.change({"words": 20})
+    assert explorer.screen.cramped

@@ -116,3 +116,18 @@ def test_other_right_answers_pass(name, answer):
 def test_a_grammar_with_a_stray_digit_fails():
     stray = exercise.trapezium.solution + " | Top 2"
     assert "It accepts 003342455" in exercise.trapezium.verdict(stray).message
+
+
+@pytest.mark.parametrize("width", [1000, 870, 700])
+@pytest.mark.parametrize("rules", explore._RULE_SETS)
+def test_the_longest_firing_of_each_rule_is_written_whole(rules, width):
+    explorer, image = explore.engine(), fl.phantoms.chest().image
+    explorer.screen.width = width
+    firings = [step.firing for step in explore._analysis(image, False, rules).steps]
+    by_length = sorted(
+        range(len(firings)), key=lambda i: max(map(len, str(firings[i]).split("\n")))
+    )
+    numbers(explorer, rules=rules)
+    for step in {firings[i].rule.name: i for i in by_length}.values():
+        numbers(explorer, step=step)
+        assert not explorer.screen.cramped

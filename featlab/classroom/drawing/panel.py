@@ -285,6 +285,8 @@ class Panel:
                     anchor=anchor,
                     color=color,
                     bold=bold,
+                    # A line that runs to the right must end before the next panel covers it.
+                    room=box.x1 - place[0] if anchor[0] == 0 else np.inf,
                     backing=backing,
                 )
 
