@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import featlab as fl
+from featlab.classify.networks.kohonen import kohonen_update
 from featlab.validation import as_labels, as_mask
 
 IMAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
@@ -59,3 +60,20 @@ def test_true_stored_as_255_is_plain_true():
     assert as_mask(from_pillow).view(np.uint8).tolist() == [[0, 1]]
     with pytest.raises(ValueError, match="whole numbers"):
         as_labels([[1e30]])
+
+
+def test_kohonens_compiled_loop_refuses_shapes_that_it_would_read_past():
+    with pytest.raises(ValueError, match="a row a feature"):
+        kohonen_update(np.zeros((2, 3)), np.zeros((5, 2)), 0.5, np.eye(2), np.eye(2))
+
+
+def test_bad_settings_are_refused_before_any_step_is_asked_for():
+    with pytest.raises(ValueError, match="fuzziness"):
+        fl.classify.FuzzyCMeans(2, m=1).steps([[0], [1]])
+    with pytest.raises(ValueError, match="momentum"):
+        fl.classify.gradient_check(fl.classify.Backprop(2, momentum=2), [[0], [1]], [0, 1])
+
+
+def test_colour_features_refuse_nan_in_the_alpha_channel():
+    with pytest.raises(ValueError, match="NaN"):
+        fl.statistical.color_features([[[1, 0, 0, np.nan]]])

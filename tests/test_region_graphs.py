@@ -156,7 +156,7 @@ def test_patterns_agree_with_weisfeiler_lehman_hashes():
     ("call", "words"),
     [
         (lambda: region_graph([[0.5]]), "whole numbers"),
-        (lambda: region_graph([[1, 2]], [[1]]), "the labels' shape"),
+        (lambda: region_graph([[1, 2]], [[1]]), "Make them the same"),
         (lambda: region_graph(np.arange(600_000)[None]), "the limit is"),
         (lambda: containment_tree(np.ones((2, 2))), "needs a region graph"),
         (lambda: containment_tree(nx.path_graph(3)), "no path to the frame"),

@@ -116,7 +116,7 @@ def test_a_diagonal_moves_the_distance_along_both_axes():
 @pytest.mark.parametrize("angle", [0.785, np.pi / 2, 30, -45, 360, np.nan, "45", [0, 45], None])
 @pytest.mark.parametrize("function", [glcm, fl.texture.glcm_maps])
 def test_other_angles_are_refused_with_the_list(function, angle):
-    with pytest.raises(ValueError, match=r"degrees.*0, 45, 90, 135"):
+    with pytest.raises(ValueError, match=r"0, 45, 90, 135.*degrees"):
         function(SLIDES, angle=angle)
 
 

@@ -12,20 +12,22 @@ from sklearn.utils.validation import check_is_fitted
 
 from featlab.classify._samples import SMALLEST, as_points, blocks, in_units, new_rows, training_set
 from featlab.classify.clustering.kmeans import assign
-from featlab.validation import Array, FloatArray, as_choice, as_finite, as_real, require_at_most
+from featlab.validation import Array, FloatArray, as_finite, as_real, require_at_most
 
 MAX_COVARIANCE_VALUES = 50_000_000
 _LEAST_VARIANCE = 1e-10
 _ROUNDING = 1e-14
 
 
-def _fit_means(model: Any, X: ArrayLike, y: ArrayLike) -> list[FloatArray]:
-    """Set `classes_` and `means_`. Gives each class's rows, stored by column for the sums to come."""
-    rows, model.classes_, labels = training_set(model, X, y)
-    groups = [np.asfortranarray(rows.compress(labels == k, 0)) for k in range(len(model.classes_))]
-    # Taken about the first row, so that a constant feature keeps exactly its value.
-    model.means_ = np.array([group[0] + (group - group[0]).mean(axis=0) for group in groups])
-    return groups
+def _split_by_class(model: Any, X: ArrayLike, y: ArrayLike) -> tuple[Array, list[FloatArray]]:
+    """The class names, sorted, and each class's rows, stored by column for the sums to come."""
+    rows, classes, labels = training_set(model, X, y)
+    return classes, [np.asfortranarray(rows.compress(labels == k, 0)) for k in range(len(classes))]
+
+
+def _mean(rows: FloatArray) -> FloatArray:
+    """Taken about the first row, so that a constant feature keeps exactly its value."""
+    return rows[0] + (rows - rows[0]).mean(axis=0)
 
 
 class NearestMean(ClassifierMixin, BaseEstimator):
@@ -41,8 +43,9 @@ class NearestMean(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the mean of each class."""
-        _fit_means(self, X, y)
-        as_points(self.means_, "table of means", SMALLEST)
+        self.classes_, groups = _split_by_class(self, X, y)
+        means = np.array([_mean(rows) for rows in groups])
+        self.means_ = np.ascontiguousarray(as_points(means, "table of means", SMALLEST))
         return self
 
     def distances(self, X: ArrayLike) -> FloatArray:
@@ -89,12 +92,12 @@ def auto_shrinkage(covariance: FloatArray, degrees_of_freedom: int) -> float:
 
 
 def class_covariances(
-    offsets: list[FloatArray], pooling: float | str, shrinkage: float | str
+    offsets: list[FloatArray], pooling: float | None, shrinkage: float | None
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
     """C_k = (1 - shrinkage) ((1 - pooling) S_k + pooling S) + shrinkage D, after Friedman (1989).
 
     S_k is the covariance of class k's offsets from its mean, S that of all the classes' offsets,
-    and D the diagonal of S. Each class's pooling and shrinkage come back too: where "auto" is given,
+    and D the diagonal of S. Each class's pooling and shrinkage come back too: where None is given,
     the number of samples decides.
     """
     counts, width = np.array([len(rows) for rows in offsets]), offsets[0].shape[1]
@@ -109,17 +112,35 @@ def class_covariances(
     borrowed = max(width, 1) / (max(width, 1) + counts - 1)
     # A class with many samples of its own keeps its shape, however plain the shared one is.
     doubt = np.minimum(borrowed, auto_shrinkage(shared, counts.sum() - len(own)))
-    pool = _fractions(pooling, "pooling", borrowed)
-    shrink = _fractions(shrinkage, "shrinkage", doubt)
+    pool = np.full(len(own), borrowed if pooling is None else pooling, float)
+    shrink = np.full(len(own), doubt if shrinkage is None else shrinkage, float)
     blends = own + pool[:, None, None] * (shared - own)
     blends += shrink[:, None, None] * (diagonal - blends)
     return blends + _LEAST_VARIANCE * diagonal, pool, shrink
 
 
-def _fractions(value: float | str, name: str, auto: FloatArray) -> FloatArray:
+def _half_ranges(groups: list[FloatArray]) -> FloatArray:
+    """Half of each feature's range, or 0 if it varies by no more than rounding."""
+    low = np.min([rows.min(axis=0) for rows in groups], axis=0)
+    high = np.max([rows.max(axis=0) for rows in groups], axis=0)
+    half = (high - low) / 2
+    return np.where(half > _ROUNDING * np.maximum(-low, high), half, 0)
+
+
+def _as_fraction(value: float | str, name: str) -> float | None:
     if isinstance(value, str) and value == "auto":
-        return auto
-    return np.full(len(auto), as_real(value, f"{name}, unless 'auto',", at_least=0, at_most=1))
+        return None
+    return as_real(value, f"{name}, unless 'auto',", at_least=0, at_most=1)
+
+
+def _by_class(values: ArrayLike, name: str, classes: Array, ndim: int) -> FloatArray:
+    table = as_finite(values, name).copy()
+    if table.shape != (shape := (len(classes),) * ndim):
+        raise ValueError(
+            f"The {name} has shape {table.shape}. Give shape {shape}, "
+            f"in the order of the classes {classes.tolist()}."
+        )
+    return table
 
 
 @dataclass(eq=False, repr=False)
@@ -152,20 +173,20 @@ class Bayes(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit a Gaussian to each class."""
-        groups = _fit_means(self, X, y)
-        size, remedy = len(groups) * self.n_features_in_**2, "Use fewer features, or PCA first."
+        blends = _as_fraction(self.pooling, "pooling"), _as_fraction(self.shrinkage, "shrinkage")
+        self.classes_, groups = _split_by_class(self, X, y)
+        size = len(groups) * self.n_features_in_**2
+        remedy = "Use fewer features, or put sklearn.decomposition.PCA first in a pipeline."
         require_at_most(size, MAX_COVARIANCE_VALUES, "covariances to store", remedy)
         self.priors_ = self._priors([len(rows) for rows in groups])
         loss = 1 - np.eye(len(groups)) if self.loss is None else self.loss
-        self.loss_ = self._by_class(loss, "loss matrix", (len(groups), len(groups)))
-        # Each feature is measured in units of half its range, and a constant one is left out.
-        ends = np.vstack([(rows.min(axis=0), rows.max(axis=0)) for rows in groups])
-        half_range = np.ptp(ends, axis=0) / 2
-        self._used = half_range > _ROUNDING * abs(ends).max(axis=0)
-        self._unit = half_range[self._used]
+        self.loss_ = _by_class(loss, "loss matrix", self.classes_, 2)
+        self.means_ = np.array([_mean(rows) for rows in groups])
+        # Each feature is measured in units of its own range, and a constant one is left out.
+        half_ranges = _half_ranges(groups)
+        self._used, self._unit = half_ranges > 0, half_ranges[half_ranges > 0]
         offsets = list(map(self._offsets, groups, self.means_))
-        fitted = class_covariances(offsets, self.pooling, self.shrinkage)
-        self._covariances, self.pooling_, self.shrinkage_ = fitted
+        self._covariances, self.pooling_, self.shrinkage_ = class_covariances(offsets, *blends)
         roots, identity = np.linalg.cholesky(self._covariances), np.eye(len(self._unit))
         self._whiteners = [solve_triangular(root, identity, lower=True) for root in roots]
         return self
@@ -173,18 +194,13 @@ class Bayes(ClassifierMixin, BaseEstimator):
     def _offsets(self, rows: Array, mean: FloatArray) -> FloatArray:
         return in_units(rows.T[self._used].T - mean[self._used], self._unit)
 
-    def _by_class(self, values: ArrayLike, name: str, shape: tuple[int, ...]) -> FloatArray:
-        if (table := as_finite(values, name)).shape != shape:
-            order = f"in the order of the classes {self.classes_.tolist()}"
-            raise ValueError(f"The {name} has shape {table.shape}. Give shape {shape}, {order}.")
-        return table.copy()
-
     def _priors(self, counts: list[int]) -> FloatArray:
         given = counts if self.priors is None else self.priors
         if isinstance(given, str):
-            as_choice(given, "priors, unless None or numbers,", ["equal"])
+            if given != "equal":
+                raise ValueError(f"priors must be None, 'equal' or numbers, not {given!r}.")
             given = [1] * len(counts)
-        priors = self._by_class(given, "list of priors", (len(counts),))
+        priors = _by_class(given, "list of priors", self.classes_, 1)
         if priors.min() < 0 or not priors.any():
             raise ValueError("No prior may be negative, and at least one must be above zero.")
         return priors / priors.sum()

@@ -72,9 +72,6 @@ class Item(NamedTuple):
     rest: tuple[str, ...]
     start: int
 
-    def advanced(self) -> "Item":
-        return Item(self.symbol, self.rest[1:], self.start)
-
 
 # The items that finished an item's named parts, each with the place where it did.
 Parts = tuple[tuple[Item, int], ...]
@@ -138,34 +135,45 @@ class Grammar:
     def _parse(self, code: str, work: Iterator[int]) -> Parse:
         columns: list[Column] = []
         waiting: list[dict[str, list[Item]]] = []
-        new: list[tuple[Item, Parts]]
         column: Column = {Item(self.start, option, 0): () for option in self.rules[self.start]}
-        for here in range(len(code) + 1):
+        for read in range(len(code) + 1):
             columns.append(column)
-            waiting.append(defaultdict(list))
-            for item in (queue := list(column)):
-                if item.rest:  # Predict: start the rules for the part that it needs next.
-                    waiting[here][name := item.rest[0]].append(item)
-                    new = [(Item(name, option, here), ()) for option in self.rules.get(name, ())]
-                else:  # Complete: advance the items that were waiting for this one.
-                    callers, then = waiting[item.start].get(item.symbol, ()), columns[item.start]
-                    new = [(i.advanced(), (*then[i], (item, here))) for i in callers]
-                for found, parts in new:
-                    if next(work, None) is None:
-                        raise ValueError(
-                            f"Parsing takes over {MAX_WORK:,} steps. Shorten the code with "
-                            "chain_code(points, length=4), or write runs as 'Run -> Run 0 | 0'."
-                        )
-                    if found not in column:
-                        column[found] = parts
-                        queue.append(found)
-            # Scan: advance the items that were waiting for the next digit.
-            if not (scanned := waiting[here].get(code[here : here + 1])):
+            self._predict_and_complete(columns, waiting, work)
+            scanned = waiting[read].get(code[read : read + 1], [])
+            if not scanned:
                 break
-            column = {item.advanced(): column[item] for item in scanned}
+            column = {Item(i.symbol, i.rest[1:], i.start): column[i] for i in scanned}
         whole = Item(self.start, (), 0)
-        spans = _spans(whole, columns) if here == len(code) and whole in column else ()
-        return Parse(code, spans, here, tuple(sorted(waiting[here].keys() - self.rules.keys())))
+        spans = _spans(whole, columns) if read == len(code) and whole in column else ()
+        return Parse(code, spans, read, tuple(sorted(waiting[read].keys() - self.rules.keys())))
+
+    def _predict_and_complete(
+        self, columns: list[Column], waiting: list[dict[str, list[Item]]], work: Iterator[int]
+    ) -> None:
+        """Start the rules that are needed here, and advance those whose next part has finished."""
+        here, column = len(columns) - 1, columns[-1]
+        waiting.append(defaultdict(list))
+        queue = list(column)
+        new: list[tuple[Item, Parts]]
+        for item in queue:
+            if item.rest:
+                needed = item.rest[0]
+                waiting[here][needed].append(item)
+                new = [(Item(needed, option, here), ()) for option in self.rules.get(needed, ())]
+            else:
+                new = [
+                    (Item(i.symbol, i.rest[1:], i.start), (*columns[item.start][i], (item, here)))
+                    for i in waiting[item.start].get(item.symbol, ())
+                ]
+            for found, parts in new:
+                if next(work, None) is None:
+                    raise ValueError(
+                        f"Parsing takes over {MAX_WORK:,} steps. Shorten the code with "
+                        "chain_code(points, length=4), or write runs as 'Right -> Right 0 | 0'."
+                    )
+                if found not in column:
+                    column[found] = parts
+                    queue.append(found)
 
 
 def _spans(whole: Item, columns: list[Column]) -> tuple[Span, ...]:

@@ -1,5 +1,3 @@
-from .adjacency import connected_regions as connected_regions
-from .adjacency import oversegment as oversegment
 from .adjacency import region_graph as region_graph
 from .hierarchy import OUTSIDE as OUTSIDE
 from .hierarchy import containment_tree as containment_tree
@@ -8,6 +6,8 @@ from .hierarchy import repeated_patterns as repeated_patterns
 from .quadtrees import Nested as Nested
 from .quadtrees import Quadtree as Quadtree
 from .quadtrees import quadtree as quadtree
+from .regions import connected_regions as connected_regions
+from .regions import oversegment as oversegment
 from .tree_matching import fit_square as fit_square
 from .tree_matching import shape_tree as shape_tree
 from .tree_matching import tree_distance as tree_distance

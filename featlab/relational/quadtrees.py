@@ -107,6 +107,15 @@ def _halve(image: Array, keep: np.ufunc) -> Array:
     return image
 
 
+def _pyramid(image: Array) -> list[tuple[Array, Array]]:
+    """The darkest and brightest value of every block, from the root down to single pixels."""
+    pyramid = [(image, image)]
+    while pyramid[-1][0].size > 1:
+        darkest, brightest = pyramid[-1]
+        pyramid.append((_halve(darkest, np.minimum), _halve(brightest, np.maximum)))
+    return pyramid[::-1]
+
+
 def _spread_and_middle(low: Array, high: Array) -> tuple[Array, Array]:
     if low.dtype.kind == "f":
         return np.subtract(high, low, dtype=float), low + (high / 2 - low / 2)
@@ -126,15 +135,14 @@ def quadtree(image: ArrayLike, tolerance: float = 0) -> Quadtree:
     """
     tolerance = as_real(tolerance, "tolerance", at_least=0)
     grey = as_image(image)
-    pyramid = [(grey, grey)]  # The extremes of every block, from single pixels up to the root.
-    while pyramid[-1][0].size > 1:
-        pyramid.append((_halve(pyramid[-1][0], np.minimum), _halve(pyramid[-1][1], np.maximum)))
     levels, blocks = [], np.zeros((1, 2), np.int32)
-    while len(blocks):
-        darkest, brightest = pyramid.pop()
+    for darkest, brightest in _pyramid(grey):
         on_image = (blocks[:, 0] < darkest.shape[0]) & (blocks[:, 1] < darkest.shape[1])
         blocks = blocks.compress(on_image, axis=0)
         spread, middle = _spread_and_middle(darkest[*blocks.T], brightest[*blocks.T])
-        levels.append(Level(blocks, middle, split := spread > tolerance))
+        split = spread > tolerance
+        levels.append(Level(blocks, middle, split))
+        if not split.any():
+            break
         blocks = (2 * blocks[split, None] + QUARTERS).reshape(-1, 2)
     return Quadtree(grey.shape, tuple(levels))

@@ -77,13 +77,16 @@ def _grid_steps(path: FloatArray) -> IntArray:
     for start, end in pairwise(complex(row, col) for row, col in path.tolist()):
         here = start - node
         while max(abs((goal := end - node).real), abs(goal.imag)) >= 1:
-            # As far as the first coordinate to reach 1 or -1.
-            ways = (here.real, goal.real), (here.imag, goal.imag)
-            fractions = ((math.copysign(1, b) - a) / (b - a) for a, b in ways if abs(b) > 1)
-            here += min(fractions, default=1) * (goal - here)
+            fraction = min(_crossing(here.real, goal.real), _crossing(here.imag, goal.imag))
+            here += fraction * (goal - here)
             steps.append((round(here.real), round(here.imag)))
             node, here = node + complex(*steps[-1]), here - complex(*steps[-1])
     return np.array(steps, np.int64).reshape(-1, 2)
+
+
+def _crossing(start: float, end: float) -> float:
+    """The fraction of the way from start to end at which a coordinate reaches 1 or -1."""
+    return (math.copysign(1, end) - start) / (end - start) if abs(end) > 1 else 1.0
 
 
 def _in_four_directions(code: IntArray) -> IntArray:

@@ -96,6 +96,10 @@ def _rho(x: Array, y: Array, theta: float) -> FloatArray:
     return x * np.cos(np.radians(theta)) + y * np.sin(np.radians(theta))
 
 
+def _near(x: Array, y: Array, theta: float, rho: float, distance: float) -> BoolArray:
+    return abs(_rho(x, y, theta) - rho) <= distance
+
+
 def _fit_line(x: Array, y: Array) -> tuple[float, float]:
     """The (theta, rho) of the line with the least sum of squared distances from the points."""
     dx, dy = x - x.mean(), y - y.mean()
@@ -132,11 +136,11 @@ def hough_lines(
     lines: list[Line] = []
     while len(lines) < count and len(x) >= fewest:
         k, j = np.unravel_index(table.votes.argmax(), table.votes.shape)
-        on_line = abs(_rho(x, y, table.theta[k]) - table.rho[j]) <= tolerance
+        on_line = _near(x, y, table.theta[k], table.rho[j], tolerance)
         # A long line between two angles leaves the band; each fit brings more of it in.
         for _ in range(6):
             theta, rho = _fit_line(x[on_line], y[on_line])
-            before, on_line = on_line, abs(_rho(x, y, theta) - rho) <= tolerance
+            before, on_line = on_line, _near(x, y, theta, rho, tolerance)
             if np.array_equal(before, on_line):
                 break
         pixels = int(np.count_nonzero(on_line))

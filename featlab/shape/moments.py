@@ -49,20 +49,25 @@ def raw_moments(mask: ArrayLike) -> FloatArray:
     return _moments_about(np.ascontiguousarray(as_mask(mask)), 0.0, 0.0)
 
 
+def _centroid(f: BoolArray) -> tuple[float, float]:
+    m = _moments_about(f, 0.0, 0.0)
+    return float(0 - m[0, 1] / m[0, 0]), float(m[1, 0] / m[0, 0])
+
+
 def centroid(mask: ArrayLike) -> tuple[float, float]:
     """The balance point x̄ = m10 / m00, ȳ = m01 / m00, given as (row, col) (lesson 05).
 
     >>> centroid([[0, 1, 1]])
     (0.0, 1.5)
     """
-    return _about_centroid(as_mask(mask))[:2]
+    return _centroid(np.ascontiguousarray(as_mask(mask)))
 
 
 def _about_centroid(mask: BoolArray) -> tuple[float, float, FloatArray]:
     """The centroid's row and column, and the moments about it."""
-    m = _moments_about(f := np.ascontiguousarray(mask), 0.0, 0.0)
-    x, y = float(m[1, 0] / m[0, 0]), float(m[0, 1] / m[0, 0])
-    return 0 - y, x, _moments_about(f, x, y)
+    f = np.ascontiguousarray(mask)
+    row, col = _centroid(f)
+    return row, col, _moments_about(f, col, -row)
 
 
 def central_moments(mask: ArrayLike, *, spacing: ArrayLike | None = None) -> FloatArray:

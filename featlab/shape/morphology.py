@@ -4,7 +4,6 @@ A structuring element is the radius of a disc, or a mask with odd sides whose mi
 All that lies beyond the image is background, so a result does not depend on the margin.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +26,6 @@ from featlab.validation import (
 )
 
 MAX_RADIUS = 2000
-_Operation = Callable[[BoolArray, BoolArray], BoolArray]
 
 
 def structuring_element(radius: int, shape: str = "disc") -> BoolArray:
@@ -101,14 +99,11 @@ def dilation(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
     return _combine_shifts(as_mask(mask, allow_empty=True), reflected, np.logical_or)
 
 
-def _in_turn(
-    first: _Operation, second: _Operation, mask: ArrayLike, element: ArrayLike
-) -> BoolArray:
-    """Both operations, with room between them for the element's origin to pass the border."""
-    inside, element = as_mask(mask, allow_empty=True), _as_element(element)
+def _with_margin(mask: ArrayLike, element: BoolArray) -> tuple[BoolArray, tuple[slice, slice]]:
+    """The mask with room for the element's origin to pass its border, and the way back."""
+    inside = as_mask(mask, allow_empty=True)
     (rows, cols), (top, left) = inside.shape, (side // 2 for side in element.shape)
-    padded = np.pad(inside, ((top,), (left,)))
-    return second(first(padded, element), element)[top : top + rows, left : left + cols]
+    return np.pad(inside, ((top,), (left,))), np.s_[top : top + rows, left : left + cols]
 
 
 def opening(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
@@ -117,7 +112,9 @@ def opening(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
     >>> opening([[1, 1, 1, 1, 0, 1]], [[1, 1, 1]]).astype(int)
     array([[1, 1, 1, 1, 0, 0]])
     """
-    return _in_turn(erosion, dilation, mask, element)
+    element = _as_element(element)
+    padded, image = _with_margin(mask, element)
+    return dilation(erosion(padded, element), element)[image]
 
 
 def closing(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
@@ -126,7 +123,9 @@ def closing(mask: ArrayLike, element: ArrayLike = 1) -> BoolArray:
     >>> closing([[1, 1, 0, 1, 0, 0]], [[1, 1, 1]]).astype(int)
     array([[1, 1, 1, 1, 0, 0]])
     """
-    return _in_turn(dilation, erosion, mask, element)
+    element = _as_element(element)
+    padded, image = _with_margin(mask, element)
+    return erosion(dilation(padded, element), element)[image]
 
 
 @kernel
@@ -188,6 +187,16 @@ class Skeleton(NamedTuple):
     junctions: Array
 
 
+def _links(thin: BoolArray, pixels: Array) -> BoolArray:
+    """links[i, k] says whether pixel i is joined to its neighbour in chain direction k."""
+    rows, cols = np.moveaxis(pixels[:, None] + NEIGHBOURS + 1, -1, 0)
+    links = np.pad(thin, 1)[rows, cols]
+    # A diagonal that only cuts the corner of two straight links would make a bend a junction.
+    straight = links[:, ::2]
+    links[:, 1::2] &= ~(straight | np.roll(straight, -1, axis=1))
+    return links
+
+
 def skeleton(mask: ArrayLike) -> Skeleton:
     """Thin a shape to lines one pixel wide, keeping its components and holes (lesson 06).
 
@@ -204,10 +213,7 @@ def skeleton(mask: ArrayLike) -> Skeleton:
     thin = np.zeros(inside.shape, bool)
     thin[box] = skeletonize(inside[box])
     pixels = pixels_of(thin)
-    # links[i, k] says whether pixel i is joined to its neighbour in chain direction k.
-    links = np.pad(thin, 1)[*np.moveaxis(pixels[:, None] + NEIGHBOURS + 1, -1, 0)]
-    # A diagonal that only cuts the corner of two straight links would make a bend a junction.
-    links[:, 1::2] &= ~(links[:, ::2] | np.roll(links[:, ::2], -1, axis=1))
+    links = _links(thin, pixels)
     length = links.sum(axis=0) @ np.hypot(*NEIGHBOURS.T) / 2
     degree = links.sum(axis=1)
     forks, marked = pixels[degree > 2], np.zeros_like(thin)

@@ -27,7 +27,10 @@ class Split(NamedTuple):
 def _as_outline(points: ArrayLike) -> Array:
     """Points round a closed outline, less any repeats of the first at the end."""
     array = as_points(points)
-    return array[: 1 + np.flatnonzero((array != array[0]).any(axis=1)).max(initial=0)]
+    end = len(array)
+    while end > 1 and (array[end - 1] == array[0]).all():
+        end -= 1
+    return array[:end]
 
 
 def farthest_pair(boundary: ArrayLike) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from skimage.color import rgb2lab
 
 from featlab.images.levels import robust_limits
-from featlab.validation import FloatArray, as_mask, as_numbers
+from featlab.validation import Array, FloatArray, as_mask, as_numbers, require_finite
 
 # A mean of this many pixels is within about 1/200 of a deviation of the mean of them all.
 _SAMPLE = 50_000
@@ -41,8 +41,8 @@ class ColorFeatures(NamedTuple):
     hue_sin: float
 
 
-def _sampled_colors(image: ArrayLike, mask: ArrayLike | None) -> FloatArray:
-    """A row of red, green and blue from 0 to 1 for each pixel in the mask, or for a fixed sample."""
+def _sampled_colors(image: ArrayLike, mask: ArrayLike | None) -> Array:
+    """A row of red, green and blue for each pixel inside the mask, or for a fixed sample of them."""
     picture = np.atleast_3d(array := as_numbers(image))
     if array.ndim not in (2, 3) or picture.shape[2] > 4:
         raise ValueError(
@@ -56,8 +56,13 @@ def _sampled_colors(image: ArrayLike, mask: ArrayLike | None) -> FloatArray:
     rng = np.random.default_rng(0)
     chosen = np.arange(count) if count <= _SAMPLE else np.sort(rng.integers(count, size=_SAMPLE))
     colors = picture[np.divmod(chosen if places is None else places[chosen], cols)]
-    colors = colors[:, [0, 1, 2] if channels > 2 else [0, 0, 0]]
-    white = 1 if colors.dtype.kind in "fb" else 65535 if colors.itemsize == 2 else 255
+    require_finite(colors)
+    return colors[:, [0, 1, 2] if channels > 2 else [0, 0, 0]]
+
+
+def _from_0_to_1(colors: Array) -> FloatArray:
+    """Each channel, clipped to its robust limits, as a fraction of white."""
+    white = {"f": 1, "b": 1}.get(colors.dtype.kind, 65535 if colors.itemsize == 2 else 255)
     rgb = np.column_stack([np.clip(c, *robust_limits(c)) for c in colors.T]) / float(white)
     # Resampling and sharpening overshoot a little.
     if rgb.min() < -0.5 or rgb.max() > 1.5:
@@ -79,7 +84,7 @@ def color_features(rgb: ArrayLike, mask: ArrayLike | None = None) -> ColorFeatur
     >>> red.red_mean, round(red.a_median), red.saturation_mean, red.hue_cos
     (1.0, 80, 1.0, 1.0)
     """
-    colors = _sampled_colors(rgb, mask)
+    colors = _from_0_to_1(_sampled_colors(rgb, mask))
     red, green, blue = channels = np.ascontiguousarray(colors.T)
     brightest = channels.max(axis=0)
     saturation = (brightest - channels.min(axis=0)) / np.maximum(brightest, 1e-12)

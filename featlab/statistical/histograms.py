@@ -100,7 +100,8 @@ def summarize(
     span = float(r[-1])
     r /= span or 1
     mean = float(p @ r)
-    distance, squared = r - mean, (r - mean) ** 2
+    distance = r - mean
+    squared = distance**2
     mu2, mu3, mu4 = (float(p @ power) for power in (squared, squared * distance, squared**2))
     if levels is not None:
         p = np.bincount(quantize(values[None], levels, limits=limits)[0], p)

@@ -9,16 +9,7 @@ from featlab.compiling import kernel
 from featlab.images.directions import NEIGHBOURS
 from featlab.images.levels import Limits, quantize, robust_limits
 from featlab.statistical.histograms import entropy
-from featlab.validation import (
-    Array,
-    FloatArray,
-    IntArray,
-    as_choice,
-    as_count,
-    as_mask,
-    as_numbers,
-    as_region,
-)
+from featlab.validation import Array, FloatArray, IntArray, as_count, as_mask, as_numbers, as_region
 
 ANGLES = (0, 45, 90, 135)
 MAX_LEVELS = 4096
@@ -33,7 +24,12 @@ def offset(angle: int, distance: int = 1) -> tuple[int, int]:
     (-2, 2)
     """
     distance = as_count(distance, "distance", 1, 2**31)
-    down, right = _STEPS[as_choice(angle, "angle, in degrees,", _STEPS)]
+    if np.ndim(angle) or angle not in _STEPS:
+        raise ValueError(
+            f"angle must be one of {', '.join(map(str, _STEPS))}, in degrees, not {angle!r}. "
+            "For the four directions at once, use glcm_directions."
+        )
+    down, right = _STEPS[angle]
     return down * distance, right * distance
 
 
@@ -146,27 +142,26 @@ def glcm_directions(
     return _require_pairs(counts, ANGLES, distance)
 
 
-def _occupied_cells(counts: ArrayLike) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """The row q, column r and probability H of each cell that holds pairs. The rest add to no sum."""
+def _as_counts(counts: ArrayLike) -> Array:
+    """A co-occurrence matrix, or a stack of them, with some pairs in each."""
     array = as_numbers(counts, "co-occurrence matrix")
-    if array.ndim not in (2, 3) or (size := array.shape[-1]) != array.shape[-2]:
+    if array.ndim not in (2, 3) or array.shape[-1] != array.shape[-2]:
         raise ValueError(
             f"A co-occurrence matrix has shape (L, L), and a stack (n, L, L), not {array.shape}. "
             "Make one with glcm(image), or take [:, :, 0, 0] of scikit-image's result."
         )
-    cells = np.flatnonzero(array.reshape(-1, size * size).any(axis=0))
-    H = array.reshape(*array.shape[:-2], -1).take(cells, axis=-1).astype(np.float64)
-    if not ((H >= 0) & (np.inf > H)).all():
+    highest = array.max(axis=(-2, -1))
+    if not (array.min() >= 0 and np.isfinite(highest).all()):
         raise ValueError("Counts must be finite and not negative. Make them with glcm(image).")
-    if not H.any(axis=-1).all():
+    if not highest.all():
         raise ValueError("The co-occurrence matrix holds no pairs. Try a shorter distance.")
-    q = np.floor(cells / size)
-    return q, cells - q * size, H / H.sum(axis=-1, keepdims=True)
+    return array
 
 
-def _sum_by(level: FloatArray, H: FloatArray, size: int = 0) -> FloatArray:
-    """For each matrix, the sum of H over the cells of each level."""
-    return np.apply_along_axis(lambda h: np.bincount(level.astype(int), h, size), -1, H)
+def _normalized(counts: ArrayLike) -> FloatArray:
+    """H(q, r) = counts[q, r] / the number of pairs."""
+    array = _as_counts(counts)
+    return array / array.sum(axis=(-2, -1), keepdims=True, dtype=np.float64)
 
 
 def marginals(counts: ArrayLike) -> tuple[FloatArray, FloatArray]:
@@ -175,8 +170,8 @@ def marginals(counts: ArrayLike) -> tuple[FloatArray, FloatArray]:
     >>> marginals([[3, 1], [0, 0]])
     (array([1., 0.]), array([0.75, 0.25]))
     """
-    (q, r, H), size = _occupied_cells(counts), np.shape(counts)[-1]
-    return _sum_by(q, H, size), _sum_by(r, H, size)
+    H = _normalized(counts)
+    return H.sum(axis=-1), H.sum(axis=-2)
 
 
 def difference_histogram(counts: ArrayLike) -> FloatArray:
@@ -185,8 +180,15 @@ def difference_histogram(counts: ArrayLike) -> FloatArray:
     >>> 9 * difference_histogram([[2, 2, 0], [0, 1, 0], [2, 1, 1]])
     array([4., 3., 2.])
     """
-    q, r, H = _occupied_cells(counts)
-    return _sum_by(abs(q - r), H, np.shape(counts)[-1])
+    H = _normalized(counts)
+    q, r = np.indices(H.shape[-2:])
+    return _group_sums(H.reshape(*H.shape[:-2], -1), np.abs(q - r).ravel())
+
+
+def _group_sums(values: FloatArray, groups: IntArray) -> FloatArray:
+    """Along the last axis, add up the values that have the same group number."""
+    sums = [np.bincount(groups, row) for row in values.reshape(-1, groups.size)]
+    return np.reshape(sums, (*values.shape[:-1], -1))
 
 
 class GLCMFeatures(NamedTuple):
@@ -217,18 +219,17 @@ def glcm_features(counts: ArrayLike, *, base: float = 10) -> GLCMFeatures:
     >>> round(found.entropy, 4), round(found.contrast, 4)
     (0.7536, 1.2222)
     """
-    q, r, H = _occupied_cells(counts)
-    s = abs(q - r)
-    H_d = _sum_by(s, H)
+    q, r, H = _occupied_cells(_as_counts(counts))
+    s = np.abs(q - r)
+    H_d = _group_sums(H, s.astype(int))
     mean_q, mean_r = H @ q, H @ r
     sigma_q, sigma_r = _deviation(H @ q**2, mean_q), _deviation(H @ r**2, mean_r)
-    covariance, sigmas = H @ (q * r) - mean_q * mean_r, sigma_q * sigma_r
     found = GLCMFeatures(
         entropy=entropy(H, base),
         asm=np.vecdot(H, H),
         contrast=H @ s**2,
         idm=H @ (1 / (1 + s**2)),
-        correlation=np.where(sigmas > 0, covariance / np.maximum(sigmas, 1e-300), 1).clip(-1, 1),
+        correlation=_correlation(H @ (q * r) - mean_q * mean_r, sigma_q * sigma_r),
         mean=mean_q,
         deviation=sigma_q,
         difference_entropy=entropy(H_d, base),
@@ -238,10 +239,25 @@ def glcm_features(counts: ArrayLike, *, base: float = 10) -> GLCMFeatures:
     return found if H.ndim == 2 else GLCMFeatures(*map(float, found))
 
 
+def _occupied_cells(counts: Array) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """The row q, column r and probability H of each cell that holds pairs. The rest add to no sum."""
+    size = counts.shape[-1]
+    cells = np.flatnonzero(counts.reshape(-1, size * size).max(axis=0) > 0)
+    H = counts.reshape(*counts.shape[:-2], -1).take(cells, axis=-1).astype(np.float64)
+    H /= H.sum(axis=-1, keepdims=True)
+    q = np.floor(cells / size)
+    return q, cells - q * size, H
+
+
 def _deviation(mean_square: FloatArray, mean: FloatArray) -> FloatArray:
     variance = mean_square - mean**2
     # Below this it is rounding error, and a flat patch must have no deviation at all.
     return np.sqrt(np.where(variance > 1e-14 * mean_square, variance, 0))
+
+
+def _correlation(covariance: FloatArray, sigmas: FloatArray) -> FloatArray:
+    """A flat patch is perfectly predictable, so its 0/0 is taken as 1."""
+    return np.divide(covariance, sigmas, out=np.ones_like(sigmas), where=sigmas > 0).clip(-1, 1)
 
 
 def mean_features(grey: Array, size: int, distance: int) -> FloatArray:

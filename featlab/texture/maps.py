@@ -72,6 +72,12 @@ def _slide(
                     maps[index, top, front + 1 - width] = feature
 
 
+def _paired(grey: Array, down: int, right: int) -> Array:
+    """The pixels that have a partner at this offset."""
+    rows, cols = grey.shape
+    return grey[max(0, -down) : rows - max(0, down), max(0, -right) : cols - max(0, right)]
+
+
 def glcm_maps(
     image: ArrayLike,
     *,
@@ -109,8 +115,8 @@ def glcm_maps(
             f"A window of {min(window, rows)} × {min(window, cols)} pixels has no pairs at {angle}° "
             f"and distance {distance}. Shorten the distance, or use a larger window or image."
         )
-    q = grey[max(0, -down) : rows - max(0, down), max(0, -right) : cols - max(0, right)]
-    r = grey[max(0, down) : rows - max(0, -down), max(0, right) : cols - max(0, -right)]
+    q, r = _paired(grey, down, right), _paired(grey, -down, -right)
+
     maps = np.empty((10, rows, cols))
     top, left = min(window // 2, rows - 1), min(window // 2, cols - 1)
     bottom, end = top + len(q) - height + 1, left + q.shape[1] - width + 1

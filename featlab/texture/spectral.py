@@ -10,14 +10,18 @@ from featlab.texture.variation import cropped_region, standard_scores
 from featlab.validation import Array, FloatArray, IntArray, as_count, as_image, as_region, as_shape
 
 
+def _squared_magnitude(spectrum: Array) -> FloatArray:
+    return spectrum.real**2 + spectrum.imag**2
+
+
 def _shifted_products(z: FloatArray, down: IntArray, right: IntArray) -> FloatArray:
     """Σ z[row, col] z[row + down, col + right] for every shift, from the power spectrum."""
     # Padded with zeros, or the transform would pair one edge with the opposite one.
     rows = fft.next_fast_len(z.shape[0] + down.max(), real=True)
     cols = fft.next_fast_len(z.shape[1] + right.max(), real=True)
-    F = fft.rfft2(z, (rows, cols))
+    power = _squared_magnitude(fft.rfft2(z, (rows, cols)))
     # Back one axis at a time, to skip the rows of shifts that nobody asked for.
-    return fft.irfft(fft.ifft(F * F.conj(), axis=0, overwrite_x=True)[down], cols)[:, right]
+    return fft.irfft(fft.ifft(power, axis=0)[down], cols)[:, right]
 
 
 def autocorrelation(
@@ -34,8 +38,10 @@ def autocorrelation(
     array([[ 1., -1.,  1., -1.,  1.]])
     """
     grey, inside = as_region(image, mask)
-    most = None if reach is None else as_count(reach, "reach", 0)
-    ends = [side // 2 if most is None else min(most, side - 1) for side in grey.shape]
+    ends = [
+        side // 2 if reach is None else min(as_count(reach, "reach", 0), side - 1)
+        for side in grey.shape
+    ]
     down, right = (np.arange(-end, end + 1) for end in ends)
     if inside is None:
         pairs = np.outer(grey.shape[0] - np.abs(down), grey.shape[1] - np.abs(right))
@@ -44,6 +50,10 @@ def autocorrelation(
     z = standard_scores(grey, inside)
     products = _shifted_products(z, down, right) if z.any() else pairs
     return np.divide(products, pairs, out=np.zeros(pairs.shape), where=pairs > 0)
+
+
+def _hann(length: int) -> FloatArray:
+    return np.sin(np.pi * (np.arange(length) + 0.5) / length) ** 2
 
 
 def power_spectrum(
@@ -62,11 +72,10 @@ def power_spectrum(
     z = standard_scores(*cropped_region(image, mask))
     rows, cols = z.shape
     if taper:
-        down, across = (np.sin(np.pi * (np.arange(n) + 0.5) / n) ** 2 for n in z.shape)
-        z *= down[:, None]
-        z *= across
-    F = fft.rfft2(z)
-    half = (F.real**2 + F.imag**2) / (z.size * np.vdot(z, z) or 1)
+        z *= _hann(rows)[:, None]
+        z *= _hann(cols)
+    half = _squared_magnitude(fft.rfft2(z))
+    half /= z.size * np.vdot(z, z) or 1
     # A real image has P(-u, -v) = P(u, v), so the left half is the right one rotated by 180°.
     v = np.arange(rows) - rows // 2
     return np.hstack([half[-v, cols // 2 : 0 : -1], half[v, : (cols + 1) // 2]])

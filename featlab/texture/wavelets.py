@@ -51,6 +51,11 @@ def _haar(f: FloatArray) -> SubBands:
     )
 
 
+def _mean_square(band: FloatArray) -> float:
+    known = band[~np.isnan(band)]
+    return float(known @ known) / max(known.size, 1)
+
+
 def wavelet_energies(
     image: ArrayLike, mask: ArrayLike | None = None, *, wavelet: str = "haar", levels: int = 3
 ) -> WaveletEnergies:
@@ -77,7 +82,6 @@ def wavelet_energies(
         else:
             approximation, details = pywt.dwt2(approximation, wavelet, "periodization")
         # An odd side repeats a row, and a mask drops some, so a step need not keep the total.
-        known = (band[~np.isnan(band)] for band in (approximation, *details))
-        squares = np.array([w @ w / max(w.size, 1) for w in known])
+        squares = np.array([_mean_square(band) for band in (approximation, *details)])
         left, *energies[:, level] = left * squares / (squares.sum() or 1)
     return WaveletEnergies(*energies)

@@ -78,7 +78,8 @@ def log_density(
     i, mu, sigma, g = (np.asarray(x, dtype=float) for x in (level, mean, deviation, skewness))
     if not ((sigma > 0).all() and all((abs(x) <= MAX_VALUE).all() for x in (i, mu, sigma, g))):
         raise ValueError(
-            f"Keep level, mean and skewness within ±{MAX_VALUE:g}, and deviation above 0."
+            f"The level, mean, deviation and skewness must be within ±{MAX_VALUE:g}, "
+            "and the deviation above 0."
         )
     return log_shape((i - mu) / sigma, g) - log_scale(sigma, g)
 

@@ -53,22 +53,13 @@ def kittler_model(histogram: Histogram) -> Fit:
 
 
 def gamma_model(histogram: Histogram, rho: float) -> Fit:
-    """Four-parameter gammas, fitted by the method of moments: mean, variance and skewness.
-
-    J(t) = Σ w ln w + Σ p(i) ln f(i), with each level i under the density f of its own class.
-    """
+    """Four-parameter gammas, fitted by the method of moments: mean, variance and skewness."""
     starts, runs = _in_runs(histogram)
     splits = _plausible(all_splits(histogram, starts), rho)
     variance, skewness = gamma_shape(splits, histogram.levels, rho)
-    w, mean, sigma = splits.weight, splits.mean, np.sqrt(variance)
-    i, p = runs
-    in_class0 = i <= histogram.levels[splits.end, None]
-
-    def own(parameter: FloatArray) -> FloatArray:  # a row for each t, and a column for each i
-        return np.where(in_class0, parameter[0, :, None], parameter[1, :, None])
-
-    log_f = log_shape((i - own(mean)) / own(sigma), own(skewness)) - own(log_scale(sigma, skewness))
-    return Fit(splits, (w * np.log(w)).sum(0) + log_f @ p, w, variance, skewness)
+    w, t = splits.weight, histogram.levels[splits.end]
+    J = gamma_likelihood(runs, t, w, splits.mean, np.sqrt(variance), skewness)
+    return Fit(splits, J, w, variance, skewness)
 
 
 def gamma_shape(splits: Splits, i: FloatArray, rho: float) -> tuple[FloatArray, FloatArray]:
@@ -81,6 +72,25 @@ def gamma_shape(splits: Splits, i: FloatArray, rho: float) -> tuple[FloatArray, 
     highest = np.stack(np.broadcast_arrays(i[splits.end], i[-1]))
     reach, mean = 2 * np.sqrt(variance), splits.mean
     return variance, np.clip(g, -reach / (highest + 0.5 - mean), reach / (mean - lowest + 0.5))
+
+
+def gamma_likelihood(
+    histogram: Histogram,
+    t: FloatArray,
+    w: FloatArray,
+    mean: FloatArray,
+    sigma: FloatArray,
+    g: FloatArray,
+) -> FloatArray:
+    """J(t) = Σ w ln w + Σ p(i) ln f(i), with each level i under the density f of its own class."""
+    i, p = histogram
+    in_class0 = i <= t[:, None]
+
+    def own(parameter: FloatArray) -> FloatArray:  # a row for each t, and a column for each i
+        return np.where(in_class0, parameter[0, :, None], parameter[1, :, None])
+
+    log_f = log_shape((i - own(mean)) / own(sigma), own(g)) - own(log_scale(sigma, g))
+    return (w * np.log(w)).sum(0) + log_f @ p
 
 
 def _plausible(splits: Splits, rho: float) -> Splits:
@@ -100,8 +110,9 @@ def _in_runs(histogram: Histogram) -> tuple[IntArray, Histogram]:
     i, p = histogram
     if i.size <= _RUNS:
         return np.arange(i.size), histogram
-    cuts = np.linspace(0, 1, _RUNS // 2, endpoint=False)
-    starts = np.union1d(np.ceil(cuts * i.size).astype(int), i.searchsorted(cuts * (i[-1] + 1)))
+    by_number = np.ceil(np.arange(_RUNS // 2) * i.size / (_RUNS // 2)).astype(np.int64)
+    by_value = i.searchsorted(np.arange(_RUNS // 2) * (i[-1] + 1) / (_RUNS // 2))
+    starts = np.union1d(by_number, by_value)
     fractions = np.add.reduceat(p, starts)
     means = np.add.reduceat(p * i, starts) / fractions
     # Rounding must not carry a mean past the end of its run.

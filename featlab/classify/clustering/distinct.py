@@ -14,7 +14,7 @@ _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 def _number_rows(bits: Array, slots: Array, shift: np.uint64) -> tuple[Array, Array, Array]:
     """Number the distinct rows as they appear, through a hash table that is never full."""
     first, counts = np.empty(len(bits), np.int32), np.empty(len(bits), np.int32)
-    index, found = np.empty(len(bits), np.int32), 0
+    index, found = np.empty(len(bits), np.int64), 0
     for j in range(len(bits)):
         key = np.uint64(0)
         for t in range(bits.shape[1]):
@@ -42,7 +42,7 @@ def distinct_rows(rows: ArrayLike) -> tuple[Array, Array, Array]:
     It takes one pass, where `numpy.unique` sorts. Rows are compared bit for bit.
 
     >>> distinct_rows([[5, 1], [0, 2], [5, 1]])
-    (array([[5, 1], [0, 2]]), array([2, 1], dtype=int32), array([0, 1, 0], dtype=int32))
+    (array([[5, 1], [0, 2]]), array([2, 1], dtype=int32), array([0, 1, 0]))
     """
     table = as_numbers(rows, "table")
     bits = np.ascontiguousarray(table).view(f"u{table.itemsize}").reshape(len(table), -1)

@@ -20,7 +20,7 @@ def fuzzy_membership(d2: ArrayLike, m: float = 2) -> FloatArray:
     >>> fuzzy_membership([[1], [9]], m=2).ravel()
     array([0.9, 0.1])
     """
-    m, d2 = as_real(m, "The fuzziness m", above=1, below=np.inf), as_finite(d2, "table d2")
+    m, d2 = _as_fuzziness(m), as_finite(d2, "table d2")
     if d2.ndim == 0 or d2.min() < 0:
         raise ValueError("Give squared distances, from 0 up, with a row for each cluster.")
     # Relative to the nearest centroid, so nothing overflows and d = 0 gives u = 1.
@@ -28,6 +28,10 @@ def fuzzy_membership(d2: ArrayLike, m: float = 2) -> FloatArray:
         closeness = np.fmin(d2.min(axis=0) / d2, 1)
     u = closeness ** (1 / (m - 1))
     return u / u.sum(axis=0)
+
+
+def _as_fuzziness(m: float) -> float:
+    return as_real(m, "The fuzziness m", above=1, below=np.inf)
 
 
 @dataclass(eq=False, repr=False)
@@ -49,7 +53,7 @@ class FuzzyCMeans(KMeans):
 
     def _iterate(self, points: Array, weights: Array, centroids: Array) -> tuple[float, Array]:
         """J = sum_ij u_ij^m d_ij^2, and the next centroids v_i = sum_j u_ij^m x_j / sum_j u_ij^m."""
-        k, m = len(centroids), self.m
+        k, m = len(centroids), float(self.m)
         objective, sums, totals = 0.0, np.zeros_like(centroids), np.zeros((k, 1))
         for block in blocks(len(points), k):
             d2 = cdist(centroids, points[block], "sqeuclidean")
@@ -62,6 +66,7 @@ class FuzzyCMeans(KMeans):
         return float(objective), sums / np.where(totals > 0, totals, np.nan)
 
     def _starts(self, points: Array, weights: Array, origin: Array) -> list[Array]:
+        _as_fuzziness(self.m)
         starts = super()._starts(points, weights, origin)
         if count_distinct(starts[0], self.n_clusters) < self.n_clusters:
             raise ValueError(

@@ -106,6 +106,18 @@ def kmeans_plus_plus(points: Array, weights: Array, k: int, rng: np.random.Rando
 _STARTS = {"k-means++": kmeans_plus_plus, "random": random_points}
 
 
+def _fill_empty_clusters(points: FloatArray, centroids: FloatArray) -> FloatArray:
+    """A centroid that is NaN moves to the point farthest from the others."""
+    for i in np.flatnonzero(np.isnan(centroids[:, 0])):
+        centroids[i] = points[_d2(points, centroids[~np.isnan(centroids[:, 0])]).argmax()]
+    return centroids
+
+
+def _mean_variance(points: FloatArray, weights: FloatArray) -> float:
+    mean = weights @ points / weights.sum()
+    return float(weights @ _d2(points, mean) / weights.sum() / len(mean))
+
+
 class ClusterStep(NamedTuple):
     """The centroids after some iterations, and the objective J that they give."""
 
@@ -154,9 +166,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         # Measured from the edge of the data, so that a large offset costs the means no digits.
         origin = np.clip(0, points.min(axis=0), points.max(axis=0))
         points -= origin
-        p = weights / weights.sum()
-        variance = p @ _d2(points, p @ points) / len(origin)
-        tolerance = as_real(self.tol, "tol", at_least=0, below=np.inf) * variance
+        tol = as_real(self.tol, "tol", at_least=0, below=np.inf)
+        tolerance = tol and tol * _mean_variance(points, weights)
 
         def run(centroids: Array) -> Iterator[ClusterStep]:
             moved = np.inf
@@ -165,9 +176,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
                 yield ClusterStep(iteration, centroids + origin, objective)
                 if moved <= tolerance:
                     return
-                # The centroid of an empty cluster moves to the point farthest from the others.
-                for i in np.flatnonzero(np.isnan(updated[:, 0])):
-                    updated[i] = points[_d2(points, updated[~np.isnan(updated[:, 0])]).argmax()]
+                updated = _fill_empty_clusters(points, updated)
                 moved, centroids = ((updated - centroids) ** 2).sum(), updated
 
         return list(map(run, self._starts(points, weights, origin)))
@@ -177,9 +186,10 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         if (count := count_distinct(points, k)) < k:
             few = "is only 1 distinct value" if count == 1 else f"are only {count} distinct values"
             raise ValueError(f"There {few} to put in {k} clusters. Ask for at most {count}.")
-        n_init, rng = as_count(self.n_init, "n_init"), check_random_state(self.random_state)
+        n_init = as_count(self.n_init, "n_init")
         if isinstance(self.init, str):
             choose = _STARTS[as_choice(self.init, "A named init", _STARTS)]
+            rng = check_random_state(self.random_state)
             return [self._numbered(choose(points, weights, k, rng)) for _ in range(n_init)]
         given, shape = as_points(as_finite(self.init, "init"), "init"), (k, len(origin))
         if given.shape != shape:
@@ -207,10 +217,15 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         rows = validate_data(self, X)
         ends = [deque(run, maxlen=1)[0] for run in self._runs(rows, sample_weight)]
         self.n_iter_, centroids, self.objective_ = min(ends, key=lambda step: step.objective)
-        self.cluster_centers_, self.inertia_ = self._numbered(centroids), self.objective_
+        self.cluster_centers_ = self._numbered(centroids)
         self.labels_, _ = assign(as_points(rows), self.cluster_centers_)
         self._n_features_out = self.n_clusters
         return self
+
+    @property
+    def inertia_(self) -> float:
+        """scikit-learn's name for the objective."""
+        return self.objective_
 
     def predict(self, X: ArrayLike) -> IntArray:
         """The number of each row's nearest centroid."""

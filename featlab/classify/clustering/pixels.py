@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import has_fit_parameter
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from featlab.classify.clustering.distinct import distinct_rows
 from featlab.images.levels import count_levels
@@ -23,6 +23,27 @@ def _pixel_rows(image: ArrayLike, mask: ArrayLike | None) -> tuple[Array, BoolAr
     rows = array.reshape(inside.size, -1) if mask is None else np.atleast_3d(array)[inside]
     require_finite(rows)
     return rows.astype(np.uint8) if rows.dtype == bool else rows, inside
+
+
+def _cluster_levels(pixels: Array, model: Any) -> Array:
+    levels, counts = count_levels(pixels)
+    labels = model.fit(levels[:, None], sample_weight=counts).labels_
+    table = np.zeros(256**pixels.itemsize, np.int32)
+    table[levels] = labels
+    return table.take(pixels)
+
+
+def _cluster_rows(rows: Array, model: Any) -> Array:
+    if not has_fit_parameter(model, "sample_weight"):
+        return model.fit_predict(rows)
+    if rows.shape[1] == 1 and rows.itemsize <= 2:
+        return _cluster_levels(rows.ravel(), model)
+    values, counts, index = distinct_rows(rows)
+    # Grey values go in ascending order whatever their type, so that a seed means the same start.
+    order = np.argsort(values[:, 0]) if rows.shape[1] == 1 else slice(None)
+    labels = np.empty(len(values), np.int32)
+    labels[order] = model.fit(values[order], sample_weight=counts[order]).labels_
+    return labels.take(index)
 
 
 def _painted(values: Array, inside: BoolArray, outside: int) -> Array:
@@ -48,19 +69,7 @@ def cluster_pixels(image: ArrayLike, model: Any, mask: ArrayLike | None = None) 
     if isinstance(model, type) or not hasattr(model, "fit_predict"):
         raise TypeError(f"The model must be a clusterer, such as KMeans(3), not {model!r}.")
     rows, inside = _pixel_rows(image, mask)
-    if not has_fit_parameter(model, "sample_weight"):
-        return _painted(model.fit_predict(rows).astype(np.int32), inside, -1)
-    if rows.shape[1] == 1 and rows.itemsize <= 2:  # Each level's cluster fits in a small table.
-        levels, counts = count_levels(rows.ravel())
-        table = np.zeros(256**rows.itemsize, np.int32)
-        table[levels] = model.fit(levels[:, None], sample_weight=counts).labels_
-        return _painted(table.take(rows.ravel()), inside, -1)
-    values, counts, index = distinct_rows(rows)
-    # Grey values go in ascending order whatever their type, so that a seed means the same start.
-    order = np.argsort(values[:, 0]) if rows.shape[1] == 1 else slice(None)
-    labels = np.empty(len(values), np.int32)
-    labels[order] = model.fit(values[order], sample_weight=counts[order]).labels_
-    return _painted(labels.take(index), inside, -1)
+    return _painted(_cluster_rows(rows, model).astype(np.int32, copy=False), inside, -1)
 
 
 def membership_maps(image: ArrayLike, model: Any, mask: ArrayLike | None = None) -> FloatArray:
@@ -72,5 +81,6 @@ def membership_maps(image: ArrayLike, model: Any, mask: ArrayLike | None = None)
     """
     if not hasattr(model, "predict_proba"):
         raise TypeError("This model gives no memberships. Use a fitted FuzzyCMeans.")
+    check_is_fitted(model)
     rows, inside = _pixel_rows(image, mask)
     return np.moveaxis(_painted(model.predict_proba(rows), inside, 0), -1, 0)

@@ -111,8 +111,17 @@ class Backprop(ClassifierMixin, BaseEstimator):
     batch_size: int = 128
     random_state: Any = 0
 
+    def _check_settings(self) -> None:
+        as_count(self.epochs, "epochs", 0)
+        as_count(self.batch_size, "batch_size")
+        rate = as_real(self.learning_rate, "learning_rate", at_least=0, at_most=100)
+        as_real(self.momentum, "momentum", at_least=0, at_most=0.999)
+        # Past this limit the decay alone would overshoot zero, and could grow without end.
+        as_real(self.weight_decay, "weight_decay", at_least=0, at_most=1 / max(rate, 1))
+
     def _start(self, X: ArrayLike, y: ArrayLike) -> tuple[FloatArray, FloatArray]:
         """Set random weights. Gives the standardised rows and their one-hot targets."""
+        self._check_settings()
         rows, self.classes_, labels = training_set(self, X, y)
         hidden = [as_count(n, "hidden") for n in np.ravel(self.hidden).tolist()]
         shapes = [(b, a + 1) for a, b in pairwise([rows.shape[1], *hidden, len(self.classes_)])]
@@ -124,20 +133,15 @@ class Backprop(ClassifierMixin, BaseEstimator):
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Epoch]:
         """Train, pausing at the start and after each epoch, when the model can be used."""
-        epochs, size = as_count(self.epochs, "epochs", 0), as_count(self.batch_size, "batch_size")
-        rate = as_real(self.learning_rate, "learning_rate", at_least=0, at_most=100)
-        momentum = as_real(self.momentum, "momentum", at_least=0, at_most=0.999)
-        # Past this limit the decay alone would overshoot zero, and could grow without end.
-        decay = as_real(self.weight_decay, "weight_decay", at_least=0, at_most=1 / max(rate, 1))
         # Single precision is ample for steps this noisy, and twice as fast.
         z, target = (table.astype(np.float32) for table in self._start(X, y))
         layers = [w.astype(np.float32) for w in self.layers_]
         velocities = [np.zeros_like(w) for w in layers]
         # Batches of equal size: a last batch of one example would undo much of the epoch.
-        cuts = np.linspace(0, len(z), 1 - (-len(z) // size), dtype=int).tolist()
+        cuts = np.linspace(0, len(z), 1 - (-len(z) // self.batch_size), dtype=int).tolist()
         self.loss_curve_ = [cross_entropy(self._probabilities(z), target.T)]
         yield Epoch(0, self.layers_, self.loss_curve_[0])
-        for number in range(1, epochs + 1):
+        for number in range(1, self.epochs + 1):
             order, loss = self._rng.permutation(len(z)), 0.0
             for start, stop in pairwise(cuts):
                 x, wanted = z.take(order[start:stop], 0).T, target.take(order[start:stop], 0).T
@@ -145,8 +149,8 @@ class Backprop(ClassifierMixin, BaseEstimator):
                 loss += cross_entropy(signals[-1], wanted) * (stop - start) / len(z)
                 gradients = backward(layers, signals, wanted)
                 for w, v, gradient in zip(layers, velocities, gradients, strict=True):
-                    v *= momentum
-                    v -= rate * (gradient + decay * w)
+                    v *= self.momentum
+                    v -= self.learning_rate * (gradient + self.weight_decay * w)
                     w += v
             self.layers_ = [w.astype(np.float64) for w in layers]
             self.loss_curve_.append(loss)

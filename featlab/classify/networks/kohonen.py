@@ -27,6 +27,10 @@ def kohonen_update(w: Array, examples: Array, rate: float, down: Array, across: 
     and `across` between any two columns.
     """
     rows, cols = len(down), len(across)
+    if (*w.shape, down.shape[1], across.shape[1]) != (examples.shape[1], rows * cols, rows, cols):
+        raise ValueError(
+            "Give w a row a feature and a column a neuron, and two square tables of h."
+        )
     d2, h = np.empty(rows * cols), np.empty(rows * cols)
     for x in examples:
         d2[:] = 0

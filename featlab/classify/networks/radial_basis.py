@@ -20,6 +20,13 @@ def bumps(z: FloatArray, centres: FloatArray, sigma: float) -> FloatArray:
     return np.vstack([np.exp(d2 / (-2 * sigma**2)), np.ones(len(z))])
 
 
+def _spacing(centres: FloatArray) -> float:
+    """The mean distance from a centre to the nearest other one."""
+    distances = cdist(centres, centres)
+    np.fill_diagonal(distances, np.inf)
+    return float(distances.min(axis=0).mean()) if len(centres) > 1 else 1.0
+
+
 @dataclass(eq=False, repr=False)
 class RBFNetwork(ClassifierMixin, BaseEstimator):
     """Gaussians on k-means centres, and for each class a weighted sum of them (lesson 13).
@@ -43,28 +50,36 @@ class RBFNetwork(ClassifierMixin, BaseEstimator):
     ridge: float = 1e-3
     random_state: Any = 0
 
+    def _count_centres(self, z: FloatArray) -> int:
+        if self.n_centers is not None:
+            return as_count(self.n_centers, "n_centers", 1, MAX_CLUSTERS)
+        distinct = count_distinct(z, 300)
+        return min(distinct, max(10, distinct // 3))
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Place the centres without looking at y, then solve (H H' + ridge I) W' = H T."""
+        """Place the centres without looking at y, then solve for the output weights."""
+        as_real(self.width, "width", at_least=1e-3, at_most=1e3)
+        as_real(self.ridge, "ridge", at_least=1e-9, at_most=1e9)
         rows, self.classes_, labels = training_set(self, X, y)
         self._scores = StandardScores(rows)
         z = self._scores.of(rows)
-        distinct = count_distinct(z, 300)
-        k = min(distinct, max(10, distinct // 3)) if self.n_centers is None else self.n_centers
-        k = as_count(k, "n_centers", 1, MAX_CLUSTERS)
         # Centres need only cover the data, so k-means may stop early.
-        clusters = KMeans(k, max_iter=20, random_state=self.random_state)
+        clusters = KMeans(self._count_centres(z), max_iter=20, random_state=self.random_state)
         self._centres = clusters.fit(z).cluster_centers_
         self.centers_ = self._scores.undo(self._centres)
-        spacing = np.sort(cdist(self._centres, self._centres))[:, 1].mean() if k > 1 else 1
-        self.sigma_ = as_real(self.width, "width", at_least=1e-3, at_most=1e3) * float(spacing)
-        gram = as_real(self.ridge, "ridge", at_least=1e-9, at_most=1e9) * np.eye(k + 1)
-        moments = np.zeros((k + 1, len(self.classes_)))
-        for block in blocks(len(z), k + 1):
+        self.sigma_ = self.width * _spacing(self._centres)
+        self.weights_ = self._least_squares(z, labels)
+        return self
+
+    def _least_squares(self, z: FloatArray, labels: Array) -> Array:
+        """Solve (H H' + ridge I) W' = H T, where T has a 1 in each example's own class."""
+        gram = self.ridge * np.eye(len(self._centres) + 1)
+        moments = np.zeros((len(gram), len(self.classes_)))
+        for block in blocks(len(z), len(gram)):
             h = bumps(z[block], self._centres, self.sigma_)
             gram += h @ h.T
             moments += h @ (labels[block, None] == np.arange(len(self.classes_)))
-        self.weights_ = np.linalg.solve(gram, moments).T
-        return self
+        return np.linalg.solve(gram, moments).T
 
     def outputs(self, X: ArrayLike) -> FloatArray:
         """Each class's weighted sum for each row: near 1 for its own class, near 0 for others."""

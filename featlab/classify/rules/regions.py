@@ -2,15 +2,16 @@
 
 import heapq
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from featlab.classify.rules.chest import CHEST_RULES, LUNG_BELOW, chest_areas
-from featlab.classify.rules.engine import Firing, Meanings, Rule, forward_chain
+from featlab.classify.rules.engine import Firing, Rule, Vocabulary, forward_chain
 from featlab.relational.adjacency import region_graph
 from featlab.validation import (
     Array,
@@ -68,84 +69,43 @@ class RegionDatabase:
     def __init__(
         self, labels: ArrayLike, image: ArrayLike, areas: Mapping[str, ArrayLike], terms: Terms
     ) -> None:
-        if not isinstance(areas, Mapping) or not isinstance(terms, Terms):
-            raise TypeError("Give areas as a dictionary {name: mask}, and terms as Terms(...).")
-        self.labels = as_labels(labels).copy()
+        if not isinstance(areas, Mapping):
+            raise TypeError("areas must be a dictionary, {name: mask}.")
+        if not isinstance(terms, Terms):
+            raise TypeError("terms must be a Terms, such as Terms(small=0.01).")
+        self.labels = as_labels(labels)
         count = len(np.unique_counts(self.labels).values)
-        require_at_most(count, MAX_REGIONS, "regions", "Make fewer, with oversegment(image, 400).")
+        remedy = "Make fewer with featlab.relational.oversegment(image, count=400)."
+        require_at_most(count, MAX_REGIONS, "regions", remedy)
         graph = region_graph(self.labels, as_image(image))
         self.size, self.mean, self.border = (
             dict(graph.nodes(data=name)) for name in ("area", "mean", "border")
         )
         self.shared = {x: {y: e["border"] for y, e in ys.items()} for x, ys in graph.adjacency()}
-        # For each area, its regions that are not yet analysed, and a heap of them by size.
-        self.waiting: dict[str, set[int]] = {}
-        self._queues: dict[str, list[tuple[int, int]]] = {}
+        self.members = {name: self._covered_by(mask) for name, mask in areas.items()}
+        self.waiting = {name: set(members) for name, members in self.members.items()}
+        self._queues = {
+            name: sorted((-self.size[x], x) for x in members)
+            for name, members in self.members.items()
+        }
         self.merged: dict[int, int] = {}
         # A dictionary, because it keeps the order in which they were analysed.
         self.analysed: dict[int, None] = {}
         self._growing: int | None = None
         self._turns: OrderedDict[int, None] = OrderedDict()
-        self.state = State()
-        self._define(terms)
-        for name, mask in areas.items():
-            self._add_area(name, as_mask(mask, self.labels.shape, allow_empty=True))
+        self.focus: str | None = None
+        self.active: int | None = None
+        self.model = self.stopped = False
+        self.vocabulary = _vocabulary(self, terms)
 
-    def _define(self, terms: Terms) -> None:
-        small, large = (round(part * self.labels.size, 6) for part in (terms.small, terms.large))
-        high = terms.high_adjacency
-        self.tests: Meanings = {
-            "no region is active": lambda: self.state.active is None,
-            "no region is analysed": lambda: not self.analysed,
-            "the merge model is active": lambda: self.state.model,
-            "? is analysed": lambda x: x in self.analysed,
-            "? is small": lambda x: self.size[x] <= small,
-            "? is large": lambda x: self.size[x] >= large,
-            "? is dark": lambda x: self.mean[x] <= terms.dark,
-            "? is brighter than ?": lambda x, y: self.mean[x] > self.mean[y],
-            "? is surrounded by ?": lambda x, y: self.adjacency(x, y) == 1,
-            "? has high adjacency with ?": lambda x, y: self.adjacency(x, y) >= high,
-            "? differs little from ?": lambda x, y: self.difference(x, y) <= terms.low_difference,
-        }
-        self.finders: Meanings = {
-            "? is active": lambda: [] if self.state.active is None else [self.state.active],
-            "? is the largest unanalysed region in focus": self.largest_waiting,
-            "? touches ?": self.neighbours,
-        }
-        released = {"focus": None, "active": None, "model": False}
-        self.actions: Meanings = {
-            "activate ?": lambda x: self._set(active=self._survivor(x)),
-            "activate the merge model": lambda: self._set(model=True),
-            "merge ? into ?": self.merge,
-            "mark ? analysed": self.mark,
-            "release the region, model and focus": lambda: self._set(**released),
-            "stop": lambda: self._set(stopped=True),
-        }
-        self.evidence: Meanings = {
-            "? is small": lambda x: f"area {self.size[x]}",
-            "? is large": lambda x: f"area {self.size[x]}",
-            "? is dark": lambda x: f"mean {self.mean[x]:.3g}",
-            "? has high adjacency with ?": lambda x, y: f"{self.adjacency(x, y):.0%}",
-            "? differs little from ?": lambda x, y: f"by {self.difference(x, y):.3g}",
-        }
+    def _covered_by(self, mask: ArrayLike) -> set[int]:
+        inside = self.labels[as_mask(mask, self.labels.shape, allow_empty=True)]
+        regions, counts = (part.tolist() for part in np.unique(inside, return_counts=True))
+        return {x for x, count in zip(regions, counts, strict=True) if 2 * count > self.size[x]}
 
-    def _add_area(self, name: str, mask: BoolArray) -> None:
-        covered = np.transpose(np.unique_counts(self.labels[mask].astype(np.int64))).tolist()
-        members = {x for x, count in covered if 2 * count > self.size[x]}
-        self.waiting[name] = waiting = set(members)
-        self._queues[name] = sorted((-self.size[x], x) for x in members)
-        self.actions[f"focus on the {name} area"] = lambda: self._set(focus=name)
-        self.tests |= {
-            f"? is in the {name} area": members.__contains__,
-            f"all of the {name} area is analysed": lambda: not waiting,
-            f"some of the {name} area is analysed": lambda: len(waiting) < len(members),
-            # After "all" or "some", an inner "not" does not reverse the sentence: it swaps the two.
-            f"all of the {name} area is not analysed": lambda: len(waiting) == len(members),
-            f"some of the {name} area is not analysed": lambda: bool(waiting),
-        }
-
-    def _set(self, **changes: Any) -> None:
-        self.state = self.state._replace(**changes)
+    def state(self) -> State:
+        counts = len(self.merged), len(self.analysed)
+        return State(*counts, self.focus, self.active, self.model, self.stopped)
 
     def adjacency(self, x: int, y: int) -> float:
         """The fraction of x's border that it has in common with y."""
@@ -161,7 +121,7 @@ class RegionDatabase:
         return sorted(self.shared[x], key=lambda y: (-self.shared[x][y], y))
 
     def largest_waiting(self) -> Iterator[int]:
-        queue = [] if self.state.focus is None else self._queues[self.state.focus]
+        queue = [] if self.focus is None else self._queues[self.focus]
         while queue and queue[0][1] in self.analysed:
             heapq.heappop(queue)
         if queue:
@@ -169,7 +129,6 @@ class RegionDatabase:
 
     def mark(self, x: int) -> None:
         self.analysed[x] = None
-        self._set(n_analysed=len(self.analysed))
         for waiting in self.waiting.values():
             waiting.discard(x)
 
@@ -178,7 +137,7 @@ class RegionDatabase:
         x, y = self._survivor(x), self._survivor(y)
         if x == y:
             return
-        if y == (active := self.state.active):
+        if y == self.active:
             self._pass_turn(x, y)
         else:
             self._growing = None
@@ -192,7 +151,8 @@ class RegionDatabase:
                 joined = length + self.shared[y].get(other, 0)
                 self.shared[y][other] = self.shared[other][y] = joined
         self.mark(x)
-        self._set(n_merged=len(self.merged), active=None if x == active else active)
+        if self.active == x:
+            self.active = None
         for name, waiting in self.waiting.items():
             if y in waiting:
                 heapq.heappush(self._queues[name], (-self.size[y], y))
@@ -206,10 +166,66 @@ class RegionDatabase:
                 self._turns[first] = None
         self._turns.update((other, None) for other in self.neighbours(x) if other != y)
 
+    def activate(self, x: int) -> None:
+        self.active = self._survivor(x)
+
+    def release(self) -> None:
+        self.focus, self.active, self.model = None, None, False
+
     def _survivor(self, x: int) -> int:
         while x in self.merged:
             x = self.merged[x]
         return x
+
+
+def _vocabulary(db: RegionDatabase, terms: Terms) -> Vocabulary:
+    small, large = (round(part * db.labels.size, 6) for part in (terms.small, terms.large))
+    tests: dict[str, Callable[..., bool]] = {
+        "no region is active": lambda: db.active is None,
+        "no region is analysed": lambda: not db.analysed,
+        "the merge model is active": lambda: db.model,
+        "? is analysed": lambda x: x in db.analysed,
+        "? is small": lambda x: db.size[x] <= small,
+        "? is large": lambda x: db.size[x] >= large,
+        "? is dark": lambda x: db.mean[x] <= terms.dark,
+        "? is brighter than ?": lambda x, y: db.mean[x] > db.mean[y],
+        "? is surrounded by ?": lambda x, y: db.adjacency(x, y) == 1,
+        "? has high adjacency with ?": lambda x, y: db.adjacency(x, y) >= terms.high_adjacency,
+        "? differs little from ?": lambda x, y: db.difference(x, y) <= terms.low_difference,
+    }
+    finders: dict[str, Callable[..., Any]] = {
+        "? is active": lambda: [] if db.active is None else [db.active],
+        "? is the largest unanalysed region in focus": db.largest_waiting,
+        "? touches ?": db.neighbours,
+    }
+    actions: dict[str, Callable[..., object]] = {
+        "activate ?": db.activate,
+        "activate the merge model": partial(setattr, db, "model", True),
+        "merge ? into ?": db.merge,
+        "mark ? analysed": db.mark,
+        "release the region, model and focus": db.release,
+        "stop": partial(setattr, db, "stopped", True),
+    }
+    evidence: dict[str, Callable[..., str]] = {
+        "? is small": lambda x: f"area {db.size[x]}",
+        "? is large": lambda x: f"area {db.size[x]}",
+        "? is dark": lambda x: f"mean {db.mean[x]:.3g}",
+        "? has high adjacency with ?": lambda x, y: f"{db.adjacency(x, y):.0%}",
+        "? differs little from ?": lambda x, y: f"by {db.difference(x, y):.3g}",
+    }
+
+    def add_area(name: str, members: set[int], waiting: set[int]) -> None:
+        tests[f"? is in the {name} area"] = members.__contains__
+        tests[f"all of the {name} area is analysed"] = lambda: not waiting
+        tests[f"some of the {name} area is analysed"] = lambda: len(waiting) < len(members)
+        # After "all" or "some", an inner "not" does not reverse the sentence: it swaps the two.
+        tests[f"all of the {name} area is not analysed"] = lambda: len(waiting) == len(members)
+        tests[f"some of the {name} area is not analysed"] = lambda: bool(waiting)
+        actions[f"focus on the {name} area"] = partial(setattr, db, "focus", name)
+
+    for name, members in db.members.items():
+        add_area(name, members, db.waiting[name])
+    return Vocabulary(tests, finders, actions, evidence)
 
 
 class Step(NamedTuple):
@@ -219,20 +235,16 @@ class Step(NamedTuple):
     state: State
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Analysis:
-    """The `steps` of a run, and its `ending`. The images of any step are rebuilt on request."""
+    """Every step of a run, and why it ended. The images of any step are rebuilt on request."""
 
-    def __init__(self, rules: Iterable[Rule], database: RegionDatabase) -> None:
-        self.n_start = len(database.size)
-        self.steps = [Step(firing, database.state) for firing in forward_chain(rules, database)]
-        *earlier, last = [State(), *(step.state for step in self.steps)]
-        names = [step.firing.rule.name for step in self.steps]
-        self.ending = f"{names[-1]} said stop" if last.stopped else "no rule applies"
-        if last in earlier:
-            cycle = ", ".join(dict.fromkeys(names[earlier.index(last) :]))
-            self.ending = f"{cycle} would repeat in a cycle"
-        self._start, self._analysed = database.labels, list(database.analysed)
-        self._merges = list(database.merged.items())
+    steps: list[Step]
+    ending: str
+    n_start: int
+    _start: Array
+    _merges: list[tuple[int, int]]
+    _analysed: list[int]
 
     def __repr__(self) -> str:
         regions = f"{self.n_start} regions became {self.n_start - len(self._merges)}"
@@ -244,8 +256,9 @@ class Analysis:
         return self.labels_after(len(self.steps))
 
     def state_after(self, firings: int) -> State:
-        firings = as_count(firings, "firings", 0, len(self.steps))
-        return self.steps[firings - 1].state if firings else State()
+        if as_count(firings, "firings", 0, len(self.steps)) == 0:
+            return State()
+        return self.steps[firings - 1].state
 
     def labels_after(self, firings: int) -> Array:
         owner: dict[int, int] = {}
@@ -280,5 +293,15 @@ def analyse_regions(
     >>> analyse_regions(fl.relational.oversegment(image), image).ending
     'SR5 said stop'
     """
-    areas = chest_areas(image) if areas is None else areas
-    return Analysis(rules, RegionDatabase(labels, image, areas, terms))
+    database = RegionDatabase(labels, image, chest_areas(image) if areas is None else areas, terms)
+    steps = [Step(firing, database.state()) for firing in forward_chain(rules, database)]
+    states = [State(), *(step.state for step in steps)]
+    if database.stopped:
+        ending = f"{steps[-1].firing.rule.name} said stop"
+    elif states[-1] in states[:-1]:
+        loop = dict.fromkeys(step.firing.rule.name for step in steps[states.index(states[-1]) :])
+        ending = f"{', '.join(loop)} would repeat in a cycle"
+    else:
+        ending = "no rule applies"
+    merges, analysed = list(database.merged.items()), list(database.analysed)
+    return Analysis(steps, ending, len(database.size), database.labels.copy(), merges, analysed)
