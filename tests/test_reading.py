@@ -150,7 +150,9 @@ def test_too_many_pixels_are_refused_before_decoding():
     struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 20000, 20000)
     struct.pack_into("<ii", bmp, 18, 20000, 20000)
     struct.pack_into("<HH", gif, 6, 20000, 20000)
-    for data in (jpeg, bmp, gif, b"P5 20000 20000 255 "):
+    largest = jpeg.copy()
+    struct.pack_into(">HH", largest, jpeg.index(b"\xff\xc0") + 5, 65000, 65000)
+    for data in (jpeg, largest, bmp, gif, b"P5 20000 20000 255 "):
         with pytest.raises(ValueError, match="over the limit of 250,000,000"):
             fl.read_image(upload(data))
 
@@ -161,6 +163,19 @@ def test_a_108_megapixel_photo_reads_quietly_and_leaves_pillow_alone():
     image = fl.read_image(upload(data))
     assert image.shape == (9000, 12000) and image[-1, -1] == 90
     assert Image.MAX_IMAGE_PIXELS == limit < image.size
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["AVIF", "BMP", "GIF", "JPEG", "JPEG2000", "PNG", "WEBP"])
+def test_pillows_limit_applies_to_no_format(kind, monkeypatch):
+    photo = PHOTO.resize((1500, 1000))
+    data = saved(photo, kind)
+    expected = fl.read_image(upload(data))
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 400_000)
+    assert np.array_equal(fl.read_image(upload(data)), expected)
+    if kind == "JPEG":
+        assert np.array_equal(fl.read_image(upload(data[:-2])), expected)
+    assert Image.MAX_IMAGE_PIXELS == 400_000
 
 
 def test_a_colour_photo_is_never_held_whole_as_floats():

@@ -238,3 +238,15 @@ def test_every_file_in_a_folder_is_an_image_or_can_be_named(tmp_path):
         (tmp_path / name).write_text(f"{name} is described in these notes")
     assert [file.name for file in fl.images.image_files(tmp_path)] == images
     assert [file.name for file in fl.images.other_files(tmp_path)] == others
+
+
+@pytest.mark.parametrize("compression", [None, "lzw", "zlib", "packbits"])
+@pytest.mark.parametrize("layout", [{"rowsperstrip": 8}, {"tile": (16, 16)}], ids=str)
+def test_a_short_strip_or_tile_is_refused_and_not_filled_with_black(compression, layout):
+    data = tiff(RAMP, compression=compression, **layout).getvalue()
+    with tifffile.TiffFile(file := io.BytesIO(data)) as opened:
+        first, *others = opened.pages[0].databytecounts
+        tag = "TileByteCounts" if "tile" in layout else "StripByteCounts"
+        opened.pages[0].tags[tag].overwrite((first // 2, *others))
+    with pytest.raises(ValueError, match="cut off"):
+        fl.read_image(file)

@@ -92,7 +92,7 @@ def _spacing(scan: pydicom.Dataset) -> tuple[float, float] | None:
     given = _group(scan, "PixelMeasuresSequence").get("PixelSpacing")
     try:
         row, col = map(float, given or scan.get("ImagerPixelSpacing"))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return (row, col) if 0 < row < np.inf and 0 < col < np.inf else None
 

@@ -5,6 +5,8 @@ import re
 
 from PIL.JpegImagePlugin import JpegImageFile
 
+from featlab.images.formats.overrides import our_pixel_limit
+
 _SEGMENT = re.compile(rb"\xff+([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)
 _END_OF_SCAN = re.compile(rb"\xff[^\0\xd0-\xd7]|\xff?\Z")
 
@@ -24,6 +26,7 @@ def _scans(data: bytes, components: int) -> bytes | None:
     return data[:at]
 
 
+@our_pixel_limit()
 def if_complete(data: bytes) -> JpegImageFile | None:
     """The picture, if it makes no difference what is put after its last scan."""
     header = JpegImageFile(io.BytesIO(data))

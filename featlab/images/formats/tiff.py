@@ -1,5 +1,6 @@
 """TIFF, in the colour models that scanners, microscopes and editors write."""
 
+import logging
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, BinaryIO
@@ -11,6 +12,7 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, PLANARCONFIG
 
 from featlab.images.colour import rounded_like, strips, white_level
 from featlab.images.formats.decoded import Decoded, Refusal, require_single, require_size
+from featlab.images.formats.overrides import diverted_log
 from featlab.validation import Array, as_numbers
 
 _CHANNELS = {
@@ -22,7 +24,7 @@ _CHANNELS = {
     PHOTOMETRIC.SEPARATED: 4,
 }
 _ALPHAS = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
-# With these, a strip that lacks pixels fails to decode, so a wrong byte count alone does no harm.
+# With these, a strip that lacks pixels decodes short, so a wrong byte count alone does no harm.
 _SELF_CHECKING = (
     COMPRESSION.NONE,
     COMPRESSION.LZW,
@@ -94,6 +96,12 @@ def _require_readable(page: Any, file_size: int) -> None:
         raise ValueError("pixels are missing")
 
 
+def _refuse_padding(record: logging.LogRecord) -> None:
+    """tifffile fills a short strip or tile with zeros, and says so only by logging an error."""
+    if record.levelno >= logging.ERROR:
+        raise ValueError("pixels are missing")
+
+
 def _stretched(samples: Array, bits: Any) -> Array:
     """Fewer than 8 bits are spread over 0 to 255, as in a PNG."""
     if isinstance(bits, int) and bits < 8:
@@ -149,8 +157,9 @@ def decode_tiff(file: BinaryIO) -> Decoded:
         page = _only_page(tiff)
         page.photometric = _photometric(page)
         _require_readable(page, tiff.filehandle.size)
-        # Unsqueezed, the axes are always (plane, depth, row, column, sample).
-        planes = page.asarray(squeeze=False)[:, 0]
+        with diverted_log("tifffile", _refuse_padding):
+            # Unsqueezed, the axes are always (plane, depth, row, column, sample).
+            planes = page.asarray(squeeze=False)[:, 0]
         samples = as_numbers(np.moveaxis(planes, 0, -1).reshape(*planes.shape[1:3], -1))
         _require_true_alpha(page, samples)
         if page.photometric != PHOTOMETRIC.PALETTE:
