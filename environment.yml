@@ -3,36 +3,36 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
-  - anywidget>=0.9.18
-  - charset-normalizer>=3.4
-  - imagecodecs>=2026.3.6
-  - ipykernel>=6.29
-  - ipython>=9
+  - python=3.14
+  - anywidget>=0.11
+  - charset-normalizer>=3.5
+  - imagecodecs>=2027.1
+  - ipykernel>=7.4
+  - ipython>=9.19
   - ipywidgets>=8.1
   - jinja2>=3.1
-  - joblib>=1.4
-  - jupyter_client>=8.9
-  - jupyterlab>=4.6
-  - lazy_loader>=0.4
-  - matplotlib-base>=3.10
-  - nbclient>=0.10
-  - nbformat>=5.10
-  - networkx>=3.4
-  - numba>=0.61
-  - numpy>=2.1
+  - joblib>=1.6
+  - jupyter_client>=8.10
+  - jupyterlab>=4.7
+  - lazy_loader>=0.6
+  - matplotlib-base>=3.11
+  - nbclient>=0.11
+  - nbformat>=5.11
+  - networkx>=3.7
+  - numba>=0.68
+  - numpy>=2.5
   - openpyxl>=3.1
-  - pandas>=2.2
-  - pillow>=11.3
-  - pillow-heif>=1.3
-  - psutil>=6
+  - pandas>=3.1
+  - pillow>=13.1
+  - pillow-heif>=1.10
+  - psutil>=7.2
   - pydicom>=3.0.2
-  - pywavelets>=1.8
+  - pywavelets>=1.10
   - scikit-image>=0.26
-  - scikit-learn>=1.7
-  - scipy>=1.15
-  - tifffile>=2026.3.3
-  - tqdm>=4.67
+  - scikit-learn>=1.10
+  - scipy>=1.18
+  - tifffile>=2027.1
+  - tqdm>=4.70
   - pip
   - pip:
       # This also brings netpbmfile.

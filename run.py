@@ -1,4 +1,4 @@
-"""Sets up featlab in .venv, then opens the course or runs its tests. It needs only Python 3.11+.
+"""Sets up featlab in .venv, then opens the course or runs its tests. It needs only Python 3.14+.
 
 python3 run.py [FOLDER] [JupyterLab options]
 python3 run.py test [pytest options]
@@ -21,7 +21,7 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 NO_WHEELS = (
     "If a package has no wheel, featlab cannot be installed on this computer ({}, {}) with Python {}: "
-    "run this again with Python 3.13 from python.org, or use conda as the README says."
+    "run this again with Python 3.14 from python.org, or use conda as the README says."
 )
 
 
@@ -44,12 +44,24 @@ def pips_mirror(pip: list[str]) -> list[str]:
     return ["--default-index", mirror] if mirror else []
 
 
+def made_by_another_python() -> bool:
+    """venv would keep that Python in place, and its libraries do not suit this one."""
+    settings = ENVIRONMENT / "pyvenv.cfg"
+    this = rf"^version(_info)? = {sys.version_info.major}\.{sys.version_info.minor}\b"
+    return settings.exists() and not re.search(this, settings.read_text("utf-8"), re.M)
+
+
 def install(with_tests: bool) -> None:
     print("Setting up featlab in .venv, once.\n[1/3] Making the environment", flush=True)
     # Borrowing this Python's pip, if it has one, is quicker than giving the environment its own.
     borrows = find_spec("pip") is not None
     try:
-        venv.create(ENVIRONMENT, with_pip=not borrows, symlinks=os.name != "nt")
+        venv.create(
+            ENVIRONMENT,
+            clear=made_by_another_python(),
+            with_pip=not borrows,
+            symlinks=os.name != "nt",
+        )
     except subprocess.CalledProcessError:
         sys.exit("This Python cannot make an environment. On Debian: sudo apt install python3-venv")
     pip = [sys.executable if borrows else str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
@@ -80,8 +92,8 @@ def set_up(with_tests: bool) -> None:
 
 
 def main(words: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("featlab needs Python 3.11 or newer. Install one from python.org.")
+    if sys.version_info < (3, 14):
+        sys.exit("featlab needs Python 3.14 or newer. Install one from python.org.")
     set_up(with_tests=words[:1] in (["test"], ["setup"]))
     if words[:1] == ["setup"]:
         return 0

@@ -62,7 +62,7 @@ def accuracy(model: Any, X: Array, y: Array, each: int) -> str:
         try:
             with warnings.catch_warnings(action="ignore"):
                 scores.append(model.fit(X[train], y[train]).score(X[~train], y[~train]))
-        except (np.linalg.LinAlgError, ValueError):
+        except np.linalg.LinAlgError, ValueError:
             return "refused"
     return f"{np.mean(scores):.1%}"
 

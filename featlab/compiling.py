@@ -4,12 +4,10 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
-
-Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 
 def _try_writing(locator: Any) -> None:
@@ -44,7 +42,7 @@ class _OptionalCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-def kernel(loop: Loop, **options: Any) -> Loop:
+def kernel[Loop: Callable[..., Any]](loop: Loop, **options: Any) -> Loop:
     """Compile a function at its first call. As in NumPy, dividing by zero gives inf or NaN."""
     compiled: Any = numba.njit(error_model="numpy", nogil=True, **options)(loop)
     # With no folder to write in, Numba raises RuntimeError. The loop is then compiled in each run.

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[Any]
-BoolArray = NDArray[np.bool_]
-ComplexArray = NDArray[np.complex128]
-FloatArray = NDArray[np.float64]
-IntArray = NDArray[np.int64]
+type Array = NDArray[Any]
+type BoolArray = NDArray[np.bool_]
+type ComplexArray = NDArray[np.complex128]
+type FloatArray = NDArray[np.float64]
+type IntArray = NDArray[np.int64]
 
 MAX_PIXELS = 250_000_000
 # The fourth power of a pixel, as in the kurtosis, still fits a float.

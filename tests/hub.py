@@ -20,8 +20,8 @@ ALLOWED = bool(os.environ.get("FEATLAB_HUB")) and os.name == "posix" and os.gete
 HOW = "It makes system accounts, so it runs only as root and through .ci/hub"
 HOST = "featlab.localhost"
 LESSON = "notebooks/14_otsu.ipynb"
-# Nothing is activated. A Node.js that is not Debian's must be told where Debian's modules are.
-ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin", "NODE_PATH": "/usr/share/nodejs"}
+# Nothing is activated.
+ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin"}
 
 
 def run(*words, **options):

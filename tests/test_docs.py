@@ -129,6 +129,7 @@ def test_conda_and_pip_ask_for_the_same_libraries():
 
     from_pip = requirements(text("pyproject.toml").split("dependencies = [")[1].split("]")[0])
     assert from_pip ^ requirements(text("environment.yml")) == {
-        "netpbmfile>=2025.5",
-        "python>=3.11",
+        "netpbmfile>=2026.10",
+        "scikit-image>=0.27.0",
     }
+    assert f"python={text('.python-version')}" in text("environment.yml")

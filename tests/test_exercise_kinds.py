@@ -241,7 +241,7 @@ def test_a_check_draws_a_mask_but_not_while_marking(monkeypatch):
     assert len(pictures()) == 1
 
 
-@pytest.mark.parametrize("kind", get_args(Kind))
+@pytest.mark.parametrize("kind", get_args(Kind.__value__))
 def test_any_result_gives_a_picture_or_none(kind):
     expected = np.arange(6.0) if kind == "curve" else np.array([[0, 1], [1, 1], [1, 0]])
     assert Comparison(expected[:2], expected, kind).picture().render()

@@ -121,8 +121,8 @@ def class_covariances(
 
 def _half_ranges(groups: list[FloatArray]) -> FloatArray:
     """Half of each feature's range, or 0 if it varies by no more than rounding."""
-    low = np.min([rows.min(axis=0) for rows in groups], axis=0)
-    high = np.max([rows.max(axis=0) for rows in groups], axis=0)
+    low = np.array([rows.min(axis=0) for rows in groups]).min(axis=0)
+    high = np.array([rows.max(axis=0) for rows in groups]).max(axis=0)
     half = (high - low) / 2
     return np.where(half > _ROUNDING * np.maximum(-low, high), half, 0)
 
@@ -185,7 +185,7 @@ class Bayes(ClassifierMixin, BaseEstimator):
         # Each feature is measured in units of its own range, and a constant one is left out.
         half_ranges = _half_ranges(groups)
         self._used, self._unit = half_ranges > 0, half_ranges[half_ranges > 0]
-        offsets = list(map(self._offsets, groups, self.means_))
+        offsets = list(map(self._offsets, groups, self.means_, strict=True))
         self._covariances, self.pooling_, self.shrinkage_ = class_covariances(offsets, *blends)
         roots, identity = np.linalg.cholesky(self._covariances), np.eye(len(self._unit))
         self._whiteners = [solve_triangular(root, identity, lower=True) for root in roots]

@@ -74,8 +74,8 @@ class Item(NamedTuple):
 
 
 # The items that finished an item's named parts, each with the place where it did.
-Parts = tuple[tuple[Item, int], ...]
-Column = dict[Item, Parts]
+type Parts = tuple[tuple[Item, int], ...]
+type Column = dict[Item, Parts]
 
 
 class Grammar:

@@ -12,7 +12,7 @@ from featlab.validation import Array
 if TYPE_CHECKING:
     from featlab.classroom.drawing import Numbers, Panel, Picture
 
-Kind = Literal["mask", "image", "labels", "outline", "curve"]
+type Kind = Literal["mask", "image", "labels", "outline", "curve"]
 _TITLES = ("Yours", "Expected")
 _LONGEST_WRITTEN_SIDE = 8
 
@@ -40,18 +40,18 @@ class Comparison:
     kind: Kind
     over: Any = None
 
-    def picture(self) -> "Picture | None":
+    def picture(self) -> Picture | None:
         """None if the student's result is not a thing of this kind."""
         from featlab.classroom.drawing import Picture
 
         picture = Picture(3, 300)
         try:
             picture.numbers = self.draw(picture.panels)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return None
         return picture
 
-    def draw(self, panels: Sequence["Panel"]) -> "Numbers":
+    def draw(self, panels: Sequence[Panel]) -> Numbers:
         """Fill three panels, and return the key numbers."""
         yours, expected = numbers_in(self.yours), numbers_in(self.expected)
         if yours.ndim != expected.ndim or not yours.size:
@@ -78,14 +78,14 @@ class Comparison:
         self._mismatch(panels[2], wrong, expected)
         return numbers
 
-    def _grid(self, panel: "Panel", values: Array, title: str, **style: Any) -> None:
+    def _grid(self, panel: Panel, values: Array, title: str, **style: Any) -> None:
         is_small = values.ndim == 2 and max(values.shape) <= _LONGEST_WRITTEN_SIDE
         if self.kind == "image" and is_small:
             panel.matrix(values, title, **style)
         else:
             panel.image(np.nan_to_num(values), title, bar=self.kind == "image", **style)
 
-    def _mismatch(self, panel: "Panel", wrong: Array, expected: Array) -> None:
+    def _mismatch(self, panel: Panel, wrong: Array, expected: Array) -> None:
         from featlab.classroom.drawing import colors
 
         panel.image(expected if self.over is None else self.over, "Difference")
@@ -95,7 +95,7 @@ class Comparison:
         else:
             panel.overlay(wrong, colors.ORANGE, 0.9, "another label")
 
-    def _lines(self, panels: Sequence["Panel"], yours: Array, expected: Array) -> "Numbers":
+    def _lines(self, panels: Sequence[Panel], yours: Array, expected: Array) -> Numbers:
         from featlab.classroom.drawing import colors
 
         is_outline = self.kind == "outline"

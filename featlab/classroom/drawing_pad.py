@@ -12,7 +12,7 @@ from scipy import ndimage
 
 from featlab.validation import BoolArray
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 _SIDE, _PEN = 256, 3
 

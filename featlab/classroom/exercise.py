@@ -22,7 +22,7 @@ from featlab.classroom.meaning import agree as agree
 from featlab.classroom.student_code import Call, call, describe_error
 from featlab.validation import Array
 
-Status = Literal["not attempted", "correct", "not yet"]
+type Status = Literal["not attempted", "correct", "not yet"]
 _BORDERS = {"not attempted": "#999999", "correct": "#009e73", "not yet": "#e69f00"}
 
 

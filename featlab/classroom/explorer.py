@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
-from typing import Any, ClassVar, ParamSpec, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import ipywidgets as widgets
 import numpy as np
@@ -15,10 +15,8 @@ from featlab.classroom.drawing.picture import PICTURE_TYPE, Layout, Numbers, Pic
 from featlab.classroom.screen import Gesture, Screen, Target
 from featlab.validation import Array
 
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
 # New values for some of the controls, by name.
-Changes = Mapping[str, Any] | None
+type Changes = Mapping[str, Any] | None
 
 
 class BadSetting(ValueError):
@@ -144,15 +142,15 @@ class AxesExplorer(Explorer):
     _sheet = AxesPicture
 
 
-def remember(function: Callable[_P, _T]) -> Callable[_P, _T]:
+def remember[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Keep the last few results, so that one slider does not redo the work of another.
 
     Arrays among the arguments are compared by identity; the rest must be hashable.
     """
-    results: dict[tuple[Any, ...], tuple[Any, _T]] = {}
+    results: dict[tuple[Any, ...], tuple[Any, T]] = {}
 
     @wraps(function)
-    def remembered(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+    def remembered(*args: P.args, **kwargs: P.kwargs) -> T:
         given = (*args, *kwargs.values())
         key = (*kwargs, *(("id", id(a)) if isinstance(a, np.ndarray) else a for a in given))
         # The arguments are kept with the result, or a new array could take an old one's id.

@@ -13,8 +13,8 @@ from featlab.classroom.forbidden import Ban
 from featlab.classroom.meaning import agree, agree_rounded, brief, matches
 from featlab.classroom.student_code import Call, call, describe_error
 
-Case = tuple[Any, ...]
-Sameness = Callable[[Any, Any], bool]
+type Case = tuple[Any, ...]
+type Sameness = Callable[[Any, Any], bool]
 _CREDIT_FOR_ONE_SLIP = 0.5
 
 
@@ -154,7 +154,7 @@ class Function(Exercise):
             if all(isinstance(result, Exception) for result in results):
                 # A typing error can have the type of a known mistake's error, but not its words.
                 return list(map(repr, results)) == list(map(repr, outcomes))
-            return all(map(partial(_alike, same), results, outcomes))
+            return all(map(partial(_alike, same), results, outcomes, strict=True))
 
         if self.starter and behaves_like(self.starter):
             return Verdict("not attempted", "The bug is still there.")

@@ -20,8 +20,8 @@ from featlab.classroom.thumbnail import Thumbnail
 from featlab.images.levels import robust_limits
 from featlab.validation import Array, as_image, as_mask, as_numbers
 
-OwnImage = ArrayLike | str | PathLike[str] | None
-Kind = Literal["grey", "stored", "color", "mask"]
+type OwnImage = ArrayLike | str | PathLike[str] | None
+type Kind = Literal["grey", "stored", "color", "mask"]
 
 _YOURS = "your image"
 
@@ -173,7 +173,7 @@ class ImageChoice(widgets.Box, widgets.ValueWidget):
     def _move_window(self, *centre: int) -> None:
         lengths = np.minimum(self.original.shape[:2], self._side)
         starts = np.clip(centre - lengths // 2, 0, self.original.shape[:2] - lengths)
-        self._window = tuple(map(slice, starts, starts + lengths))
+        self._window = tuple(map(slice, starts, starts + lengths, strict=True))
         part = self.original[self._window]
         self._deliver(part, f"a {_size(part)} part of {_size(self.original)}, at full resolution")
         self._window_finder.redraw()

@@ -12,7 +12,7 @@ import numpy as np
 
 from featlab.validation import Array, BoolArray
 
-Closeness = Callable[[Array, Array], Any]
+type Closeness = Callable[[Array, Array], Any]
 
 _SPELLINGS = {
     r"(?<=\w\w[iy])z(?=e|ing|ation)": "s",
@@ -102,7 +102,7 @@ def as_mask(answer: Any, shape: tuple[int, ...]) -> BoolArray:
     """A boolean mask of this shape, from True and False, 0 and 1, or 0 and 255."""
     try:
         values = numbers_in(answer)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise WrongForm(f"A mask of shape {shape} is needed, not {brief(answer)}.") from None
     if values.shape != shape:
         raise WrongForm(f"The mask must have shape {shape}. Yours has shape {values.shape}.")
@@ -151,7 +151,7 @@ def matches(answer: Any, expected: Any, close: Closeness) -> bool:
             return given.shape == wanted.shape and bool(
                 np.all(close(given + np.float64(0), wanted))
             )
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return False
 
 

@@ -26,7 +26,7 @@ from featlab.tables.regions import ALL_GROUPS
 from featlab.tables.samples import root
 from featlab.validation import Array
 
-Folder = str | Path
+type Folder = str | Path
 
 _PER_CLASS = 20
 # With fewer, the inner loop of a nested cross-validation has nothing left to test on.

@@ -13,7 +13,7 @@ from featlab.classroom.drawing.layout import WIDTH, sheet_width
 from featlab.classroom.drawing.picture import Sheet
 from featlab.validation import Array
 
-Gesture = Literal["drag", "hover", "click", "paint"]
+type Gesture = Literal["drag", "hover", "click", "paint"]
 
 
 class Target(NamedTuple):

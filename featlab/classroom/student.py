@@ -8,13 +8,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
 from featlab.validation import Array
-
-_T = TypeVar("_T")
 
 ID_FILE = "student-id.txt"
 ID_TEMPLATE = (
@@ -75,10 +72,10 @@ class Dice:
     def integers(self, low: int, high: int, *shape: int) -> Array:
         return np.reshape([self.integer(low, high) for _ in range(math.prod(shape))], shape)
 
-    def choice(self, options: Sequence[_T]) -> _T:
+    def choice[T](self, options: Sequence[T]) -> T:
         return options[self.integer(0, len(options) - 1)]
 
-    def sample(self, options: Iterable[_T], size: int) -> list[_T]:
+    def sample[T](self, options: Iterable[T], size: int) -> list[T]:
         """Some of the options, none of them twice, in a random order."""
         left = list(options)
         return [left.pop(self.integer(0, len(left) - 1)) for _ in range(size)]

@@ -10,7 +10,7 @@ from featlab.classroom.explorer import BadSetting
 from featlab.classroom.meaning import WrongForm, as_digits, as_mask, brief, numbers_in
 from featlab.classroom.student_code import call, describe_error
 
-Yours = Callable[..., Any] | EllipsisType | None
+type Yours = Callable[..., Any] | EllipsisType | None
 
 _NOT_WRITTEN = "Write your function above and run its cell. Then run this cell again."
 
@@ -62,7 +62,7 @@ def run_yours(yours: Yours, *arguments: Any, like: Any, any_length: bool = False
         return _in_form_of(done.result, like, any_length)
     except WrongForm as error:
         reason = str(error)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         reason = f"It is {brief(done.result)}, where something like {brief(like)} is expected."
     raise BadSetting(
         f"Your function's result cannot be drawn. {reason}{done.return_line}{done.clues}"

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from featlab.compiling import kernel
 from featlab.validation import Array, FloatArray, IntArray, as_count, as_pixels, as_real, as_region
 
-Limits = tuple[float, float]
+type Limits = tuple[float, float]
 
 
 class Histogram(NamedTuple):

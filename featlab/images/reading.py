@@ -16,7 +16,7 @@ from featlab.images.formats.decoded import Refusal
 from featlab.images.formats.signatures import decoder_for
 from featlab.validation import Array, BoolArray
 
-Source = str | os.PathLike[str] | BinaryIO
+type Source = str | os.PathLike[str] | BinaryIO
 
 # EXIF orientation: whether to mirror left and right, then how many quarter turns counter-clockwise.
 _UPRIGHT = {
@@ -64,7 +64,7 @@ def _decoding() -> Iterator[None]:
     """Blame the file for a decoder's error, unless the machine or the installation is at fault."""
     try:
         yield
-    except (Refusal, ImportError, MemoryError):
+    except Refusal, ImportError, MemoryError:
         raise
     # The decoders report damage with errors of a dozen types.
     except Exception as error:

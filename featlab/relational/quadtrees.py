@@ -14,7 +14,7 @@ from featlab.validation import Array, BoolArray, as_count, as_image, as_real, re
 QUARTERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], np.int32)
 MAX_LISTED_NODES = 1_000_000
 
-Nested = float | tuple[Any, ...] | None
+type Nested = float | tuple[Any, ...] | None
 
 
 class Level(NamedTuple):

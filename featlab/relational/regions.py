@@ -27,7 +27,7 @@ def connected_regions(classes: ArrayLike, min_area: int = 1) -> Array:
     classes = as_labels(classes).astype(np.int64)
     regions = _components(classes)
     areas = np.bincount(regions.ravel())
-    specks = (areas < min(min_area, areas.max()))[regions]
+    specks = (areas < min(min_area, int(areas.max())))[regions]
     if not specks.any():
         return regions
     class_of = np.empty(len(areas), np.int64)

@@ -57,4 +57,4 @@ def tree_distance(a: Nested, b: Nested) -> float:
     quarters_b = b if isinstance(b, tuple) else (b, b, b, b)
     if len(quarters_a) != 4 or len(quarters_b) != 4:
         raise ValueError("A block that is split must have four quarters: (NW, NE, SW, SE).")
-    return sum(map(tree_distance, quarters_a, quarters_b)) / 4
+    return sum(map(tree_distance, quarters_a, quarters_b, strict=True)) / 4

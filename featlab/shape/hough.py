@@ -92,7 +92,7 @@ def line_votes(edges: ArrayLike, *, angles: int = 180) -> LineVotes:
     return LineVotes(votes, theta, rho)
 
 
-def _rho(x: Array, y: Array, theta: float) -> FloatArray:
+def _rho(x: Array | float, y: Array | float, theta: float) -> FloatArray:
     return x * np.cos(np.radians(theta)) + y * np.sin(np.radians(theta))
 
 

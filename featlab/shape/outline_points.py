@@ -76,7 +76,7 @@ class Polygons:
     def sides(self) -> ComplexArray:
         return self.z[self.after] - self.z
 
-    def scaled(self, height: float, width: float) -> "Polygons":
+    def scaled(self, height: float, width: float) -> Polygons:
         return Polygons(width * self.z.real + 1j * height * self.z.imag, self.polygon)
 
     def split(self) -> list[ComplexArray]:

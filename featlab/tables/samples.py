@@ -12,8 +12,8 @@ from featlab import images
 from featlab.tables.masks import looks_like_mask
 from featlab.tables.sheets import read_sheet
 
-Source = str | PathLike[str]
-Skip = Callable[[str, str], None]
+type Source = str | PathLike[str]
+type Skip = Callable[[str, str], None]
 
 _HEADINGS = {
     "image": ("image", "images", "image path", "image file", "file", "file name", "path"),
@@ -107,7 +107,7 @@ def _listed(folder: Path) -> list[str]:
 def _is_mask(file: Path) -> bool:
     try:
         return looks_like_mask(images.read_picture(file).pixels)
-    except (ValueError, OSError):
+    except ValueError, OSError:
         return False
 
 

@@ -15,7 +15,7 @@ import charset_normalizer
 MAX_BYTES = 50_000_000
 # Unicode, and what Excel writes in Taiwan and in the West. A short file cannot tell more apart.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp950", "cp1252"]
-_Rows = list[list[str]]
+type _Rows = list[list[str]]
 
 
 class Sheet(NamedTuple):

@@ -35,7 +35,7 @@ class Manifest:
             stored = dict(json.loads((folder / MANIFEST).read_bytes()))
             if int(stored.pop("format")) <= FORMAT:
                 return cls(dict(stored.pop("files")), **stored)
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except FileNotFoundError, ValueError, KeyError, TypeError:
             # With no record, whatever differs is taken to be the reader's.
             return cls()
         raise ValueError(f"{folder} was made by a newer featlab. Upgrade featlab to open it.")

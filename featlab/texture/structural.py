@@ -22,7 +22,7 @@ class Period(NamedTuple):
     across: float | None
 
 
-Periods = tuple[float | None, float | None]
+type Periods = tuple[float | None, float | None]
 
 
 def _as_steps(period: Periods, shape: tuple[int, ...]) -> list[float]:
@@ -50,7 +50,9 @@ def tile(primitive: ArrayLike, shape: tuple[int, int], period: Periods = (None, 
            [1, 2, 1, 2, 1]])
     """
     cell = as_image(primitive)
-    rows, cols = map(_places, as_shape(shape), _as_steps(period, cell.shape), cell.shape)
+    rows, cols = map(
+        _places, as_shape(shape), _as_steps(period, cell.shape), cell.shape, strict=True
+    )
     return cell[np.ix_(rows, cols)]
 
 

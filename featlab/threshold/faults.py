@@ -12,7 +12,7 @@ from featlab.threshold.steps import Scale, as_histogram
 
 _FEW_PIXELS, _FEW_FRACTION, _MOST_FRACTION = 32, 1e-4, 0.005
 
-Scaled = tuple[Histogram, Scale]
+type Scaled = tuple[Histogram, Scale]
 
 
 def _bulk(histogram: Histogram, fraction: float) -> slice:

@@ -12,7 +12,7 @@ from featlab.threshold.splits import Fit, all_splits
 from featlab.threshold.steps import Scale
 from featlab.validation import Array, FloatArray, IntArray, as_real
 
-Model = Callable[[Histogram], Fit]
+type Model = Callable[[Histogram], Fit]
 # Likelihoods that differ by less than this are equal.
 LIKELIHOOD_ROUNDING = 2e-14
 
@@ -36,12 +36,12 @@ class Threshold:
         self._histogram, self._scale, self._model, self._end = histogram, scale, model, end
         self.value: float = scale.values[end].item()
 
-    def at(self, level: float) -> "Threshold":
+    def at(self, level: float) -> Threshold:
         """The same model fitted at this threshold, or at the allowed one below it, or at the lowest."""
         as_real(level, "level")
         allowed = self._fit.splits.end
         end = allowed[self._scale.values[allowed] <= level].max(initial=allowed[0])
-        moved = Threshold(self._histogram, self._scale, self._model, end)
+        moved = Threshold(self._histogram, self._scale, self._model, int(end))
         moved._fit = self._fit
         return moved
 

@@ -26,7 +26,7 @@ class Splits(NamedTuple):
         w, mean = self.weight, self.mean
         return w[0] * w[1] * (mean[0] - mean[1]) ** 2
 
-    def at(self, columns: Array) -> "Splits":
+    def at(self, columns: Array) -> Splits:
         return Splits._make(field[..., columns] for field in self)
 
 

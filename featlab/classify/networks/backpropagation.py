@@ -18,7 +18,7 @@ MAX_WEIGHTS = 100_000_000
 
 # A layer is a matrix with a row for each neuron: its weights, and last its bias. Signals have a
 # row for each neuron and a column for each example.
-Layers = list[Array]
+type Layers = list[Array]
 
 
 def net_input(x: ArrayLike, weights: ArrayLike, bias: float = 0.0) -> FloatArray:

@@ -13,7 +13,7 @@ KINDS = ("knowledge", "focus", "strategy")
 _VARIABLE = re.compile(r"\?\w+")
 _NOT = re.compile(r"\bnot ")
 
-Bindings = dict[str, Any]
+type Bindings = dict[str, Any]
 
 
 def _tidied(sentence: str) -> str:
@@ -175,7 +175,7 @@ def matches(conditions: list[Clause], bindings: Bindings) -> Iterator[Bindings]:
     yield bindings
 
 
-Program = list[tuple[Rule, list[Clause], list[Clause]]]
+type Program = list[tuple[Rule, list[Clause], list[Clause]]]
 
 
 def _evidence(conditions: list[Clause], bindings: Bindings, words: Vocabulary) -> tuple[str, ...]:

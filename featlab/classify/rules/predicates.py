@@ -29,16 +29,16 @@ class Predicate:
     def __call__(self, table: Any) -> BoolArray:
         return self.test(table)
 
-    def __and__(self, other: "Predicate") -> "Predicate":
+    def __and__(self, other: Predicate) -> Predicate:
         return self._join("and", operator.and_, other)
 
-    def __or__(self, other: "Predicate") -> "Predicate":
+    def __or__(self, other: Predicate) -> Predicate:
         return self._join("or", operator.or_, other)
 
-    def __invert__(self) -> "Predicate":
+    def __invert__(self) -> Predicate:
         return Predicate(f"not {self}", lambda table: ~self(table))
 
-    def _join(self, word: str, logic: Callable[..., BoolArray], other: "Predicate") -> "Predicate":
+    def _join(self, word: str, logic: Callable[..., BoolArray], other: Predicate) -> Predicate:
         if not isinstance(other, Predicate):
             raise TypeError(_HOW_TO_COMBINE)
         return Predicate(f"({self} {word} {other})", lambda table: logic(self(table), other(table)))
@@ -57,7 +57,7 @@ _HOW_TO_COMBINE = (
 
 
 def _comparison(sign: str, holds: Callable[..., BoolArray]) -> Callable[..., Any]:
-    def compare(feature: "Feature", limit: float) -> Predicate:
+    def compare(feature: Feature, limit: float) -> Predicate:
         text = f"{feature.name} {sign} {as_real(limit, f'The limit for {feature.name}'):g}"
         return Predicate(text, lambda table: holds(feature._column(table), limit))
 

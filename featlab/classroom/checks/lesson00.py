@@ -9,7 +9,7 @@ import featlab as fl
 from featlab.classroom import Choice, Dice, Function, Judged, Mistake, Paper, Value, compare
 from featlab.validation import Array, BoolArray
 
-Pixel = tuple[int, int]
+type Pixel = tuple[int, int]
 
 
 def _find_the_pixel(image: Array, pixel: Pixel, centre: Pixel, angle: int) -> tuple[str, Value]:

@@ -113,7 +113,7 @@ def _distance(a: Any, b: Any, *, parts: int = 4, copies: int = 4) -> float:
     if not isinstance(a, tuple) and not isinstance(b, tuple):
         return abs(a - b)
     a, b = (tree if isinstance(tree, tuple) else (tree,) * copies for tree in (a, b))
-    return sum(map(partial(_distance, parts=parts, copies=copies), a, b)) / parts
+    return sum(map(partial(_distance, parts=parts, copies=copies), a, b, strict=False)) / parts
 
 
 distance_bugs = Function(

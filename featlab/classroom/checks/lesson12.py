@@ -26,7 +26,7 @@ from featlab.classroom import (
 from featlab.validation import Array
 
 # A size, a mean, and the sides shared with X. X itself has the sum of those as its border.
-_Neighbour = tuple[int, int, int]
+type _Neighbour = tuple[int, int, int]
 
 
 def _merging(size: int, mean: int, neighbours: list[_Neighbour]) -> tuple[str, Value]:

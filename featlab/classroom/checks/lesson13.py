@@ -55,7 +55,7 @@ by_hand = Paper(
 def _xor_objection(neurons: Any) -> str | None:
     try:
         w = numbers_in(neurons).astype(float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         w = np.empty(0)
     if w.shape != (3, 3):
         return "Give three neurons, each as (w1, w2, w0)."

@@ -15,9 +15,9 @@ from featlab.classroom.drawing.colors import GREY, color_table
 from featlab.classroom.drawing.lettering import width
 from featlab.validation import Array
 
-Limits = tuple[float, float]
-Ticks = Mapping[float, str]
-LineStyle = tuple[tuple[str, Any], ...]
+type Limits = tuple[float, float]
+type Ticks = Mapping[float, str]
+type LineStyle = tuple[tuple[str, Any], ...]
 
 TITLE_SIZE, LABEL_SIZE, TICK_SIZE = 19, 17, 15
 _LINE, _SWATCH = 22, 28

@@ -9,7 +9,7 @@ from matplotlib.transforms import Bbox
 
 from featlab.classroom.drawing.canvas import SMALLEST_TYPE
 
-Rows = Sequence[Sequence[float]]
+type Rows = Sequence[Sequence[float]]
 
 WIDTH = 1200
 STRIP = 60

@@ -20,7 +20,7 @@ from featlab.classroom.drawing.lettering import wrap
 from featlab.classroom.drawing.raster import Extent, Raster, natural_limits, pixel_extent, to_bytes
 from featlab.validation import Array
 
-Mark = Callable[[Canvas, Bbox, Affine2D], None]
+type Mark = Callable[[Canvas, Bbox, Affine2D], None]
 
 
 class Panel:

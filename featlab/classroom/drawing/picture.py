@@ -14,10 +14,10 @@ from featlab.classroom.drawing.frame import number
 from featlab.classroom.drawing.layout import WIDTH, Rows, arrange
 from featlab.classroom.drawing.panel import Panel
 
-Layout = int | Rows
-Numbers = Mapping[str, float | str]
+type Layout = int | Rows
+type Numbers = Mapping[str, float | str]
 # The box that a panel's marks fill, and the map from its data to the sheet's pixels.
-Placement = tuple[Bbox, Transform]
+type Placement = tuple[Bbox, Transform]
 
 # JupyterLab shows this type with featlab's extension, and otherwise falls back on the others.
 PICTURE_TYPE = "application/vnd.featlab.picture+json"

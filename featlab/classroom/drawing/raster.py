@@ -11,7 +11,7 @@ from featlab.classroom.drawing.colors import color_table
 from featlab.classroom.drawing.frame import Limits
 from featlab.validation import Array
 
-Extent = tuple[float, float, float, float]
+type Extent = tuple[float, float, float, float]
 
 
 def pixel_extent(array: Array) -> Extent:

@@ -11,7 +11,7 @@ from featlab.classroom.drawing import Panel, colors
 from featlab.classroom.explorers.feature_plane import grid, mark_centres, scatter, tint_plane
 from featlab.validation import Array, FloatArray
 
-Run = Sequence[ClusterStep]
+type Run = Sequence[ClusterStep]
 PLANE = (0, 10, 0, 10)
 
 

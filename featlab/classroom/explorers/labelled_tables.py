@@ -20,7 +20,7 @@ class Split(NamedTuple):
     features: tuple[str, ...]
     classes: tuple[str, ...]
 
-    def only(self, *names: str) -> "Split":
+    def only(self, *names: str) -> Split:
         """The same examples with just these features."""
         columns = [self.features.index(name) for name in names]
         return self._replace(

@@ -48,7 +48,7 @@ _STARTS = ("random", "k-means++")
 _OPENING = ((4.8, 7.6), (6.0, 7.6), (7.3, 2.3))
 _MOST_PLACED = 7
 
-Places = tuple[tuple[float, float], ...]
+type Places = tuple[tuple[float, float], ...]
 
 
 @cache

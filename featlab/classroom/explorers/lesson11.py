@@ -50,7 +50,7 @@ def _regions(
 def _confusion(panel: Panel, data: Split, decided: Array, title: str = "Confusion matrix") -> Array:
     size = len(data.classes)
     counts = np.bincount(size * data.test_labels + decided, minlength=size**2).reshape(size, size)
-    panel.matrix(counts, title, limits=(0, counts.sum(axis=1).max()))
+    panel.matrix(counts, title, limits=(0, int(counts.sum(axis=1).max())))
     ticks = {float(place): name for place, name in enumerate(data.classes)}
     panel.axes(x="decided", y="true", xticks=ticks, yticks=ticks)
     return counts

@@ -375,7 +375,7 @@ def models(mask: OwnImage = None, yours: Yours = None) -> Explorer:
 
     def draw(panels: list[Panel], mask: Array, angle: int, scale: float, hidden: int) -> Numbers:
         whole = fl.phantoms.pose(mask, 200, angle=angle, scale=scale)
-        fraction_above = np.cumsum(whole.sum(axis=1)) / max(1, whole.sum())
+        fraction_above = np.cumsum(whole.sum(axis=1)) / max(1, int(whole.sum()))
         seen = whole & (fraction_above > hidden / 100)[:, None]
         fits = stored.match(seen)
         shown = (

@@ -12,7 +12,7 @@ from featlab.classroom.drawing import Panel
 from featlab.classroom.image_choice import Kind
 from featlab.validation import Array
 
-Samples = dict[str, Callable[[], Array]]
+type Samples = dict[str, Callable[[], Array]]
 
 SIDE = 256
 

@@ -41,7 +41,9 @@ def stripes(
     array([228, 128,  28, 128], dtype=uint8)
     """
     size, seed = as_count(size, "size", 1, _MAX_SIZE), as_count(seed, "seed", 0)
-    period, angle, noise = map(as_real, (period, angle, noise), ("period", "angle", "noise"))
+    period, angle, noise = map(
+        as_real, (period, angle, noise), ("period", "angle", "noise"), strict=True
+    )
     if not (period >= 2 and noise >= 0 and np.isfinite([angle, noise]).all()):
         raise ValueError("Give a period of at least 2 pixels, a finite angle, and noise from 0 up.")
     row, col = np.ogrid[:size, :size]

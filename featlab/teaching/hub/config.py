@@ -44,6 +44,8 @@ def configure(
     state.chmod(0o700)
     c.JupyterHub.db_url = f"sqlite:///{state / 'jupyterhub.sqlite'}"
     c.JupyterHub.cookie_secret_file = str(state / "cookie-secret")
+    # The installation is not on the path of a service.
+    c.ConfigurableHTTPProxy.command = [str(Path(sys.prefix, "bin", "configurable-http-proxy"))]
     c.ConfigurableHTTPProxy.pid_file = str(state / "proxy.pid")
 
     # With -I, no module in a student's home can stand in for a library and lock them out.

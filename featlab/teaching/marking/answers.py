@@ -36,7 +36,7 @@ class Cell(NamedTuple):
 
 
 # Each lesson's exercises as they were handed out.
-Issued = Mapping[str, list[Cell]]
+type Issued = Mapping[str, list[Cell]]
 
 
 class Step(NamedTuple):
@@ -83,7 +83,7 @@ def parse_cells(content: bytes) -> list[Cell]:
         )
     try:
         return cells_of(json.loads(content))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise ValueError("It is not a whole notebook. Save it again from JupyterLab.") from None
 
 

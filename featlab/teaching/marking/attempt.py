@@ -35,7 +35,7 @@ class Result:
         return self.credit, self.status != "not attempted"
 
 
-Results = dict[str, Result]
+type Results = dict[str, Result]
 
 
 class Conditions(NamedTuple):
@@ -73,9 +73,7 @@ def _furnish(scratch: Path, files: Files) -> None:
                 raise
 
 
-def run_steps(
-    steps: Iterable[Step], conditions: Conditions
-) -> Generator[tuple[Step, Outcome], None, None]:
+def run_steps(steps: Iterable[Step], conditions: Conditions) -> Generator[tuple[Step, Outcome]]:
     files, student, seconds, cancelled = conditions
     deadline = time.monotonic() + START_SECONDS + _CELLS_OF_TIME * seconds
     with (

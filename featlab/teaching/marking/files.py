@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from featlab.teaching.marking.answers import MAX_BYTES
 
 # Where each file is kept, by its place in the folders and zip files that were handed in.
-Files = dict[PurePosixPath, Path]
+type Files = dict[PurePosixPath, Path]
 
 # What a damaged, encrypted or oddly compressed file can raise.
 _UNREADABLE = (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
@@ -48,7 +48,7 @@ class Listing:
     folders: set[PurePosixPath] = field(default_factory=set)
     unreadable: dict[PurePosixPath, str] = field(default_factory=dict)
 
-    def add(self, source: Path, place: PurePosixPath) -> "Listing":
+    def add(self, source: Path, place: PurePosixPath) -> Listing:
         if len(place.parts) > _MAX_DEPTH:
             self.unreadable[place] = "It lies too many folders deep."
         elif source.is_dir():

@@ -11,15 +11,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Lock
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 from joblib import cpu_count
 
 from featlab.teaching.marking.shell import Outcome, serve
-
-_Job = TypeVar("_Job")
-_Result = TypeVar("_Result")
 
 MAX_MEMORY = 2 * 2**30
 START_SECONDS = 120
@@ -138,13 +135,13 @@ class Kernel:
                     return None
             # JSON, since unpickling would run the student's code here.
             return Outcome(**json.loads(self._pipe.recv_bytes()))
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             raise ChildProcessError("it ended or crashed Python.") from None
 
 
-def side_by_side(
-    work: Callable[[_Job, Event], _Result], jobs: Sequence[_Job], workers: int | None = None
-) -> Generator[_Result, None, None]:
+def side_by_side[Job, Result](
+    work: Callable[[Job, Event], Result], jobs: Sequence[Job], workers: int | None = None
+) -> Generator[Result]:
     """Each job's result in order, with a kernel to a core. Ctrl+C ends the kernels too."""
     cancelled = Event()
     room = max(1, psutil.virtual_memory().total // (2 * MAX_MEMORY))

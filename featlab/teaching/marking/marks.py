@@ -77,7 +77,7 @@ def _has_own_numbers(course: Path) -> bool:
     file = course / MANIFEST.with_name("class.json")
     try:
         return file.exists() and bool(json.loads(file.read_bytes()).get("own_numbers"))
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         raise ValueError(f"{file} is damaged. Run featlab student-copy again.") from None
 
 

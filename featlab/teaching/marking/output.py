@@ -15,7 +15,7 @@ from featlab.teaching.marking.handins import Student
 from featlab.teaching.marking.platforms import Target, write_for_platform
 
 # By student, then by lesson.
-Marked = Mapping[str, Mapping[str, Results]]
+type Marked = Mapping[str, Mapping[str, Results]]
 _OURS = [
     "marks.csv",
     "feedback",

@@ -11,7 +11,7 @@ from featlab.teaching.marking.roster import Entry, Platform, Roster, words
 
 Place = PurePosixPath
 # The lessons in each notebook. A damaged one has the lesson "".
-Notebooks = Mapping[Place, Collection[str]]
+type Notebooks = Mapping[Place, Collection[str]]
 
 _MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 _CANVAS = re.compile(

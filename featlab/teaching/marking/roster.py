@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from featlab.tables.sheets import Sheet, read_sheet
 
-Platform = Literal["", "Moodle", "Canvas"]
+type Platform = Literal["", "Moodle", "Canvas"]
 
 # Moodle's headings follow the teacher's language.
 MOODLE_IDENTIFIER = ("Identifier", "識別碼")

@@ -18,7 +18,7 @@ from featlab.teaching.upgrade.pairing import Cells, is_heading, likeness, pair, 
 from featlab.teaching.upgrade.running import Placed, keep_running, note
 
 # A place is an index into the new edition, and a side of that cell.
-Place = tuple[int, int]
+type Place = tuple[int, int]
 _BEFORE, _AT, _AFTER = -1, 0, 1
 # A cell that was cut has gone into the new cell with this share of its words.
 _ABSORBED = 0.35

@@ -18,7 +18,7 @@ def statements(*cells: NotebookNode) -> list[ast.stmt]:
         with warnings.catch_warnings(action="ignore"):
             try:
                 found += ast.parse(re.sub(r"(?m)^[%!].*", "", cell.source)).body
-            except (SyntaxError, ValueError):
+            except SyntaxError, ValueError:
                 continue
     return found
 

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from featlab.teaching.exercises import checked_exercise, is_answer
 
-Cells = list[NotebookNode]
+type Cells = list[NotebookNode]
 # Two cells are one cell reworded if they have this share of their words in common.
 _REWORDED = 0.3
 

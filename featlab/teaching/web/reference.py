@@ -3,6 +3,7 @@
 import inspect
 import re
 import textwrap
+from annotationlib import Format
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
@@ -40,9 +41,11 @@ def _paragraphs(docstring: str) -> Iterator[str]:
 
 def _signature(function: Any) -> str:
     """The parameters as a caller writes them, without the types."""
+    # An annotation may name a type that is imported only for the type checker.
+    signature = inspect.signature(function, annotation_format=Format.STRING)
     bare = [
         parameter.replace(annotation=parameter.empty)
-        for parameter in inspect.signature(function).parameters.values()
+        for parameter in signature.parameters.values()
         if parameter.name not in ("self", "cls")
     ]
     return re.sub(r"<function (\S+) at \w+>", r"\1", str(inspect.Signature(bare)))
