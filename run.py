@@ -15,6 +15,10 @@ import venv
 from importlib.util import find_spec
 from pathlib import Path
 
+# Before any annotation that an old Python, such as the one in macOS, would fail to evaluate.
+if sys.version_info < (3, 14):
+    sys.exit("featlab needs Python 3.14 or newer. Install one from python.org.")
+
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
@@ -92,8 +96,6 @@ def set_up(with_tests: bool) -> None:
 
 
 def main(words: list[str]) -> int:
-    if sys.version_info < (3, 14):
-        sys.exit("featlab needs Python 3.14 or newer. Install one from python.org.")
     set_up(with_tests=words[:1] in (["test"], ["setup"]))
     if words[:1] == ["setup"]:
         return 0
